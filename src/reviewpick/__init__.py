@@ -1,0 +1,1 @@
+"""Pick the few reviews worth each reader's time."""
