@@ -1,0 +1,61 @@
+"""What a model knows of each term. It needs NumPy and the stemmer only, so a request can afford it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from reviewpick.arrays import Array, Arrays, json_value
+from reviewpick.text.words import term_ids, words_of
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    ids: Array  # uint32, sorted: a row a term
+    idf: Array  # float32
+    vectors: Array  # float32 unit rows
+    aspect_weights: Array  # float32, rows x aspects, 0 to 1
+    stemmer: str
+    stop_words: frozenset[str]
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> Vocabulary:
+        """Read a model's arrays, as `Model.to_arrays` gives them."""
+        about = json_value(arrays["about"])
+        vectors = arrays["vectors"].astype(np.float32)
+        vectors /= np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1e-9)[:, None]
+        weights = arrays["aspect_weights"].astype(np.float32) / 255
+        return cls(arrays["ids"], arrays["idf"], vectors, weights, about["stemmer"], frozenset(about["stop_words"]))
+
+    def rows(self, ids: Array) -> Array:
+        """The row of each term id, or -1 for a term that the model does not know."""
+        ids = np.asarray(ids, np.uint32)
+        if len(ids) < 20_000:
+            return find(self.ids, ids)
+        rows = self._slots[ids & (len(self._slots) - 1)]
+        crowded = np.flatnonzero(self.ids[rows] != ids)
+        rows[crowded] = find(self.ids, ids[crowded])
+        return rows
+
+    def words(self, text: str) -> list[tuple[str, int]]:
+        """The words of a short text, less stop words, each with the term id that `Model.analyse` gives it."""
+        words = [word for word in words_of(text) if word not in self.stop_words]
+        return list(zip(words, term_ids(words, self.stemmer), strict=True))
+
+    @cached_property
+    def _slots(self) -> Array:
+        """A row by the low bits of its id. Where two share a slot, the commoner term has it."""
+        slots = np.zeros(1 << 18, np.int32)
+        order = np.argsort(-self.idf, kind="stable")
+        slots[self.ids[order] & (len(slots) - 1)] = order
+        return slots
+
+
+def find(keys: Array, wanted: Array) -> Array:
+    """The position (int32) of each of `wanted` among the sorted `keys`, or -1."""
+    if not len(keys):
+        return np.full(len(wanted), -1, np.int32)
+    at = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+    return np.where(keys[at] == wanted, at, -1).astype(np.int32)
