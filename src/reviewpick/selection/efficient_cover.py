@@ -1,0 +1,35 @@
+"""Greedy coverage under a floor on efficiency: PeRView's Algorithm 1, and EffMaxCover."""
+
+import numpy as np
+
+from reviewpick.arrays import Array
+
+ALPHA = 0.5
+BETA = 0.9
+
+
+def efficient_cover(
+    covers: Array, efficiency: Array, k: int, alpha: float = ALPHA, beta: float = BETA, weights: Array | None = None
+) -> list[int]:
+    """At most k rows of `covers` (candidates x targets), in the order chosen (PeRView Alg. 1).
+
+    Each step adds the candidate with the best gain in coverage (Eq. 12) for its cost, among those that keep
+    the set's mean efficiency (Eq. 15) at `alpha` or above. `weights` gives the targets unequal worth.
+    Ties go to the earlier candidate.
+    """
+    cost = np.maximum(beta * (1 - efficiency) + 1 - beta, 1e-9)
+    uncovered = np.ones(covers.shape[1]) if weights is None else np.array(weights, np.float64)
+    picks: list[int] = []
+    while len(picks) < k:
+        allowed = (efficiency[picks].sum() + efficiency) / (len(picks) + 1) >= alpha
+        gains = np.einsum("ij,j->i", covers, uncovered) * allowed  # unlike `@`, makes no float copy of `covers`
+        if not gains.any():
+            break
+        picks.append(int((gains / cost).argmax()))
+        uncovered[covers[picks[-1]]] = 0
+    return picks
+
+
+def coverage(covers: Array, picks: list[int], weights: Array | None = None) -> float:
+    """The share of the targets, or of their weight, that the picks cover (PeRView Eq. 12)."""
+    return float(np.average(covers[picks].any(axis=0), weights=weights)) if covers.shape[1] else 0.0

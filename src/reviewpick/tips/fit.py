@@ -1,0 +1,44 @@
+"""How well each of an item's tips suits a reader. It needs NumPy only."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from reviewpick.analysis.vocabulary import Vocabulary, find
+from reviewpick.arrays import Array, mask_bits, owners_of
+
+
+class Preferences(NamedTuple):
+    """PeRView's P (Eq. 5): weights on keywords and on aspects, in any scale."""
+
+    terms: Array  # sorted ids
+    weights: Array
+    aspects: Array
+
+
+def idf_of(ids: Array, vocabulary: Vocabulary) -> Array:
+    """A term that the model never saw counts as its rarest."""
+    rows = vocabulary.rows(ids)
+    return np.where(rows >= 0, vocabulary.idf[rows], vocabulary.idf.max())
+
+
+def keyword_weights(ids: Array, vocabulary: Vocabulary) -> tuple[Array, Array]:
+    """The distinct terms among `ids`, and their tf-idf."""
+    terms, counts = np.unique(ids, return_counts=True)
+    return terms, counts * idf_of(terms, vocabulary)
+
+
+def tip_fit(offsets: Array, ids: Array, aspects: Array, reader: Preferences, vocabulary: Vocabulary) -> Array:
+    """The cosine of each tip's keywords and aspects with the reader's, the two halves weighing the same."""
+    size = len(aspects)
+    pairs, counts = np.unique(owners_of(offsets) << 32 | ids, return_counts=True)
+    owners, terms = pairs >> 32, pairs.astype(np.uint32)
+    weights = counts * idf_of(terms, vocabulary)
+    shared = weights * np.append(_unit(reader.weights), 0)[find(reader.terms, terms)]
+    by_keywords = np.bincount(owners, shared, size) / np.maximum(np.sqrt(np.bincount(owners, weights**2, size)), 1e-9)
+    by_aspects = _unit(mask_bits(aspects, len(reader.aspects))) @ _unit(reader.aspects)
+    return np.asarray((by_keywords + by_aspects) / 2)
+
+
+def _unit(vectors: Array) -> Array:
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9))

@@ -1,0 +1,127 @@
+"""Match each item's sentences with its tips, once, so that a request matches nothing."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from scipy.special import expit
+
+from reviewpick.analysis.analysed import Analysed
+from reviewpick.arrays import Array, Arrays, json_array, mask_bits, offsets_of, owners_of
+from reviewpick.selection.efficient_cover import efficient_cover
+from reviewpick.tips.fit import Preferences, keyword_weights, tip_fit
+from reviewpick.tips.matcher import Matcher
+from reviewpick.tips.snippets import Snippets, gather, sentence_snippets
+from reviewpick.tips.stand_ins import MOST_STAND_INS, is_tip, representative, stand_in_candidates
+from reviewpick.tips.stored import Links
+
+MOST_TIPS = 2000
+SUBSET_SIZE = 20
+_PAIRS_AT_ONCE = 1 << 20
+
+
+class _Offer(NamedTuple):
+    """The tips of a batch of items, by item."""
+
+    offsets: Array  # items + 1
+    texts: list[str]
+    wholes: Snippets
+    part_offsets: Array  # tips + 1, into `parts`
+    parts: Snippets  # the tips' sentences
+    source_offsets: Array  # tips + 1, into `sources`
+    sources: Array  # the reviews that a stand-in was taken from, as rows of its item
+
+
+def link_tips(
+    matcher: Matcher, reviews: pl.DataFrame, analysed: Analysed, item_offsets: Array, tips: pl.DataFrame
+) -> list[Arrays]:
+    """The arrays of `Links` for each item, or none at all for an item that has no tips.
+
+    `reviews` holds whole items, item i in the rows item_offsets[i]:item_offsets[i + 1]. `analysed` is of their texts.
+    """
+    offer = _offer(matcher, reviews, item_offsets, tips)
+    sentences, linked = matcher.prepared(sentence_snippets(analysed)), []
+    for item in range(len(item_offsets) - 1):
+        offsets = analysed.sentences.offsets[item_offsets[item] : item_offsets[item + 1] + 1]
+        rows = np.arange(offer.offsets[item], offer.offsets[item + 1])
+        own = sentences.between(offsets[0], offsets[-1])
+        linked.append(_link(matcher, own, offsets - offsets[0], offer, rows)._asdict() if len(rows) else {})
+    return linked
+
+
+def _offer(matcher: Matcher, reviews: pl.DataFrame, item_offsets: Array, tips: pl.DataFrame) -> _Offer:
+    items = np.arange(len(item_offsets) - 1)
+    table = pl.DataFrame(schema={"item": pl.Int64, "text": pl.String, "sources": pl.List(pl.Int64)})
+    if tips.height:
+        numbered = pl.DataFrame({"item_id": reviews["item_id"].gather(item_offsets[:-1]), "item": items})
+        given = tips.filter(is_tip(pl.col("text"))).join(numbered, on="item_id").sort("seq")
+        table = given.select("item", "text", sources=pl.lit([], pl.List(pl.Int64)))
+    if matcher.stand_ins:
+        owners = owners_of(item_offsets)
+        placed = reviews.select("title", "text", item=owners, row=np.arange(reviews.height) - item_offsets[owners])
+        table = pl.concat([table, stand_in_candidates(placed.join(table, on="item", how="anti"))])
+    table = table.sort("item", maintain_order=True)
+    analysed = matcher.model.analyse(table["text"])
+    parts = matcher.prepared(sentence_snippets(analysed))
+    offsets = np.searchsorted(table["item"].to_numpy(), np.arange(len(item_offsets)))
+    part_offsets, source_offsets = analysed.sentences.offsets, offsets_of(table["sources"].list.len().to_numpy())
+    sources = table["sources"].explode().drop_nulls().to_numpy()
+    return _Offer(
+        offsets, table["text"].to_list(), parts.merged(part_offsets), part_offsets, parts, source_offsets, sources
+    )
+
+
+def _link(matcher: Matcher, sentences: Snippets, sentence_offsets: Array, offer: _Offer, rows: Array) -> Links:
+    vocabulary, offered = matcher.model.vocabulary, len(rows)
+    stand_ins = offer.source_offsets[rows[0] + 1] > offer.source_offsets[rows[0]]
+    rows = rows[
+        representative(offer.wholes.take(rows), sentences, vocabulary, MOST_STAND_INS if stand_ins else MOST_TIPS)
+    ]
+    tips, reviews, review_of = offer.wholes.take(rows), len(sentence_offsets) - 1, owners_of(sentence_offsets)
+
+    # A tip's efficiency needs its sentences matched one by one, so they join the tips as further columns.
+    several = np.flatnonzero(offer.part_offsets[rows + 1] - offer.part_offsets[rows] > 1)
+    part_rows, part_offsets = gather(offer.part_offsets, rows[several])
+    tip_of = np.concatenate([np.arange(tips.size), several[owners_of(part_offsets)]])
+    source_rows, source_offsets = gather(offer.source_offsets, rows)
+    foreign = np.ones((tips.size, reviews), bool)
+    foreign[owners_of(source_offsets), offer.sources[source_rows]] = False
+
+    columns = matcher.side(tips.followed_by(offer.parts.take(part_rows)))
+    found, borne_out, step = [], np.zeros(len(tip_of), bool), max(_PAIRS_AT_ONCE // len(tip_of), 1)
+    for start in range(0, max(sentences.size, 1), step):
+        odds = matcher.log_odds(matcher.side(sentences.between(start, min(start + step, sentences.size))), columns)
+        places = np.flatnonzero(odds >= 0)
+        sentence, column = np.divmod(places, len(tip_of))
+        counts = foreign[tip_of[column], review_of[start + sentence]]
+        borne_out[column[counts]] = True
+        counts &= column < tips.size
+        percent = np.rint(100 * expit(odds.ravel()[places[counts]])).astype(np.uint8)
+        found.append((column[counts].astype(np.uint16), (start + sentence[counts]).astype(np.int32), percent))
+    tip, sentence, percent = map(np.concatenate, zip(*found, strict=True))
+
+    covers = np.zeros((tips.size, reviews), bool)
+    covers[tip, review_of[sentence]] = True
+    tip_efficiency = np.ones(tips.size)  # PeRView Eq. 14
+    tip_efficiency[several] = np.bincount(owners_of(part_offsets), borne_out[tips.size :]) / np.diff(part_offsets)
+    relevant = np.bincount(review_of, np.bincount(sentence, minlength=sentences.size) > 0, reviews)
+    usual = Preferences(
+        *keyword_weights(sentences.ids, vocabulary),
+        mask_bits(sentences.aspects, len(matcher.model.aspects)).sum(axis=0),
+    )
+    by_tip = np.argsort(tip, kind="stable")
+    return Links(
+        texts=json_array([offer.texts[row] for row in rows]),
+        offered=np.array([offered]),
+        stand_ins=np.array([stand_ins]),
+        aspects=tips.aspects,
+        term_offsets=tips.offsets.astype(np.int32),
+        terms=tips.ids,
+        subset=np.array(efficient_cover(covers, tip_efficiency, SUBSET_SIZE), np.int32),
+        usual_fit=tip_fit(tips.offsets, tips.ids, tips.aspects, usual, vocabulary).astype(np.float32),
+        sentence_offsets=sentence_offsets.astype(np.int32),
+        efficiency=relevant / np.maximum(np.diff(sentence_offsets), 1),
+        match_offsets=offsets_of(np.bincount(tip, minlength=tips.size)),
+        match_sentences=sentence[by_tip].astype(np.min_scalar_type(sentences.size)),
+        match_percent=percent[by_tip],
+    )

@@ -1,0 +1,56 @@
+"""Sentences or whole tips, in the form in which they are compared."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from reviewpick.analysis.analysed import Analysed
+from reviewpick.arrays import Array, offsets_of, owners_of
+
+
+class Snippets(NamedTuple):
+    offsets: Array  # snippet i holds the terms ids[offsets[i]:offsets[i + 1]]
+    ids: Array
+    aspects: Array  # uint64 mask
+    polarity: Array
+    words: Array
+
+    @property
+    def size(self) -> int:
+        return len(self.words)
+
+    def take(self, rows: Array) -> Snippets:
+        places, offsets = gather(self.offsets, rows)
+        return Snippets(offsets, self.ids[places], self.aspects[rows], self.polarity[rows], self.words[rows])
+
+    def between(self, start: int, end: int) -> Snippets:
+        offsets = self.offsets[start : end + 1]
+        tags = self.aspects[start:end], self.polarity[start:end], self.words[start:end]
+        return Snippets(offsets - offsets[0], self.ids[offsets[0] : offsets[-1]], *tags)
+
+    def merged(self, groups: Array) -> Snippets:
+        """One snippet for each run of rows groups[i]:groups[i + 1]. Its tone is their mean, by words."""
+        owners, size = owners_of(groups), len(groups) - 1
+        aspects = np.zeros(size, np.uint64)
+        np.bitwise_or.at(aspects, owners, self.aspects)
+        words = np.bincount(owners, self.words, size)
+        polarity = np.bincount(owners, self.polarity.astype(np.float64) * self.words, size) / np.maximum(words, 1)
+        return Snippets(self.offsets[groups], self.ids, aspects, polarity.astype(np.float32), words.astype(np.int32))
+
+    def followed_by(self, others: Snippets) -> Snippets:
+        offsets = np.concatenate([self.offsets[:-1], others.offsets + len(self.ids)])
+        return Snippets(offsets, *(np.concatenate(pair) for pair in zip(self[1:], others[1:], strict=True)))
+
+
+def sentence_snippets(analysed: Analysed) -> Snippets:
+    sentences = analysed.sentences
+    return Snippets(analysed.terms.offsets, analysed.terms.ids, sentences.aspects, sentences.polarity, sentences.words)
+
+
+def gather(offsets: Array, groups: Array) -> tuple[Array, Array]:
+    """The rows of the given groups, in that order, and the groups' offsets among those rows."""
+    counts = offsets[groups + 1].astype(np.int64) - offsets[groups]
+    gathered = offsets_of(counts)
+    return np.repeat(offsets[groups] - gathered[:-1], counts) + np.arange(gathered[-1]), gathered
