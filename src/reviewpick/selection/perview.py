@@ -32,12 +32,16 @@ def tip_weights(fit: Array) -> Array:
     return weights
 
 
-def personal_scores(best_weights: Array, owners: Array, sentence_counts: Array) -> Array:
-    """PRSA's score of each review (Alg. 2), as a share of the best review's.
+def personal_scores(sentences: Array, reviews: Array, weights: Array, sentence_counts: Array, rows: Array) -> Array:
+    """PRSA's score (Alg. 2) of the reviews in `rows`, as a share of the best one's.
 
-    `best_weights` holds, for each sentence, the highest weight among the tips that it matches, and `owners` its review.
+    The first three arrays have an entry a match: its sentence, that sentence's review, and its tip's weight.
+    A review scores the mean, over its sentences, of the highest weight that each matches.
     """
-    means = np.bincount(owners, best_weights, len(sentence_counts)) / np.maximum(sentence_counts, 1)
+    best, owners = np.zeros(sentence_counts.sum()), np.zeros(sentence_counts.sum(), np.intp)
+    np.maximum.at(best, sentences, weights)
+    owners[sentences] = reviews
+    means = (np.bincount(owners, best, len(sentence_counts)) / np.maximum(sentence_counts, 1))[rows]
     scores: Array = means / max(means.max(initial=0), 1e-12)
     return scores
 

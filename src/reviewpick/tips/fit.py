@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reviewpick.analysis.vocabulary import Vocabulary, find
+from reviewpick.analysis.vocabulary import Vocabulary
 from reviewpick.arrays import Array, mask_bits, owners_of
+from reviewpick.text.keys import find
+from reviewpick.tips.snippets import Snippets
 
 
 class Preferences(NamedTuple):
@@ -26,6 +28,12 @@ def keyword_weights(ids: Array, vocabulary: Vocabulary) -> tuple[Array, Array]:
     """The distinct terms among `ids`, and their tf-idf."""
     terms, counts = np.unique(ids, return_counts=True)
     return terms, counts * idf_of(terms, vocabulary)
+
+
+def preferences_of(sentences: Snippets, vocabulary: Vocabulary) -> Preferences:
+    """Of whoever wrote these sentences: one reader, or all of an item's reviewers (PeRView Eq. 6)."""
+    aspects = mask_bits(sentences.aspects, vocabulary.aspect_weights.shape[1]).sum(axis=0)
+    return Preferences(*keyword_weights(sentences.ids, vocabulary), aspects)
 
 
 def tip_fit(offsets: Array, ids: Array, aspects: Array, reader: Preferences, vocabulary: Vocabulary) -> Array:

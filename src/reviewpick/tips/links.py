@@ -7,9 +7,9 @@ import polars as pl
 from scipy.special import expit
 
 from reviewpick.analysis.analysed import Analysed
-from reviewpick.arrays import Array, Arrays, json_array, mask_bits, offsets_of, owners_of
+from reviewpick.arrays import Array, Arrays, json_array, offsets_of, owners_of
 from reviewpick.selection.efficient_cover import efficient_cover
-from reviewpick.tips.fit import Preferences, keyword_weights, tip_fit
+from reviewpick.tips.fit import preferences_of, tip_fit
 from reviewpick.tips.matcher import Matcher
 from reviewpick.tips.snippets import Snippets, gather, sentence_snippets
 from reviewpick.tips.stand_ins import MOST_STAND_INS, is_tip, representative, stand_in_candidates
@@ -105,10 +105,7 @@ def _link(matcher: Matcher, sentences: Snippets, sentence_offsets: Array, offer:
     tip_efficiency = np.ones(tips.size)  # PeRView Eq. 14
     tip_efficiency[several] = np.bincount(owners_of(part_offsets), borne_out[tips.size :]) / np.diff(part_offsets)
     relevant = np.bincount(review_of, np.bincount(sentence, minlength=sentences.size) > 0, reviews)
-    usual = Preferences(
-        *keyword_weights(sentences.ids, vocabulary),
-        mask_bits(sentences.aspects, len(matcher.model.aspects)).sum(axis=0),
-    )
+    usual = preferences_of(sentences, vocabulary)
     by_tip = np.argsort(tip, kind="stable")
     return Links(
         texts=json_array([offer.texts[row] for row in rows]),

@@ -10,8 +10,8 @@ from functools import cached_property
 
 import numpy as np
 
-from reviewpick.analysis.vocabulary import find
 from reviewpick.arrays import Array, Arrays, offsets_of
+from reviewpick.text.keys import find
 
 _SIEVE_MASK = (1 << 21) - 1
 

@@ -3,8 +3,9 @@
 import numpy as np
 import polars as pl
 
-from reviewpick.analysis.vocabulary import Vocabulary, find
+from reviewpick.analysis.vocabulary import Vocabulary
 from reviewpick.arrays import Array, mask_bits, owners_of
+from reviewpick.text.keys import find
 from reviewpick.tips.snippets import Snippets
 
 LONGEST_STAND_IN = 140  # characters
