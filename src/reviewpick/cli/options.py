@@ -10,6 +10,13 @@ Sources = Annotated[
     list[str], typer.Argument(metavar="SOURCE...", help="Review files, a folder, a database address, or - for stdin.")
 ]
 IndexPath = Annotated[str, typer.Argument(metavar="INDEX", help="An index file or a postgresql:// address.")]
+IndexOrSources = Annotated[list[str], typer.Argument(metavar="SOURCE...", help="An index, or review files.")]
+Tips = Annotated[list[str] | None, typer.Option(help="A file of tips. Without one, titles and short reviews stand in.")]
+K = Annotated[int, typer.Option("-k", "--k", help="How many reviews to pick.")]
+Method = Annotated[str, typer.Option(help="personal, ptrs, ctrs, qtrs, perview or effmaxcover.")]
+Delta = Annotated[float | None, typer.Option(help="ptrs: added to each aspect's weight. 0.0001 by default.")]
+Alpha = Annotated[float | None, typer.Option(help="Tip methods: the floor on mean efficiency. 0.5 by default.")]
+Beta = Annotated[float | None, typer.Option(help="Tip methods: the weight of efficiency. 0.9 by default.")]
 Columns = Annotated[
     list[str] | None, typer.Option("--column", metavar="STANDARD=YOURS", help="Name a column, such as text=Body.")
 ]

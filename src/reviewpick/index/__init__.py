@@ -1,0 +1,1 @@
+"""Build, query and update an index, by joining the other parts."""

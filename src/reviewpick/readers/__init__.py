@@ -1,0 +1,1 @@
+"""What readers care about: importance, profiles and predictors. Arrays in, arrays out."""

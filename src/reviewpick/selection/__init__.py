@@ -1,0 +1,1 @@
+"""The selection methods, as pure functions over one item's arrays."""

@@ -1,0 +1,1 @@
+"""The index in SQL: the only code that knows the schema."""

@@ -1,0 +1,3 @@
+from reviewpick.cli import main
+
+main()

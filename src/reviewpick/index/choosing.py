@@ -1,0 +1,98 @@
+"""Run the method that a request names on the reviews that it allows."""
+
+import numpy as np
+
+from reviewpick.arrays import Array
+from reviewpick.index.choice import Choice
+from reviewpick.index.filters import passing
+from reviewpick.index.interests import Interests, interests_of
+from reviewpick.index.request import NO_FILTERS, Request
+from reviewpick.index.view import Item, View
+from reviewpick.selection import personal, top_reviews
+from reviewpick.selection.shortlist import shortlist
+
+_PREDICTORS = {"personal": "personal", "perview": "personal", "ptrs": "paid+ucf"}  # the others take no reader
+_USUAL_K = personal.CANDIDATES // 8  # up to here, every k has the same shortlist
+
+
+def choose(view: View, item: Item, request: Request, reader: int, history: bytes | None) -> tuple[Choice, Interests]:
+    if request.method not in _PREDICTORS:
+        request = request._replace(user_id=None)
+    interests = interests_of(view, item, request, history, _PREDICTORS.get(request.method, "item"))
+    k = min(request.k, item.row.reviews)
+    unrestricted = request.filters == NO_FILTERS and not request.shown and request.words is None
+    if request.method == "personal" and unrestricted and interests.stated is None:
+        return _personal(usual_offer(item, k), interests, reader, k), interests
+
+    passes = passing(item.reviews, request.filters, view.aspects)
+    shown = np.array([item.row_of[key] for key in dict.fromkeys(request.shown) if key in item.row_of], np.int32)
+    allowed = passes.copy()
+    allowed[shown] = False
+    if not allowed.any():
+        return Choice(
+            [], ["There are no more reviews." if passes.any() else "No review passes the filters."]
+        ), interests
+    if request.method == "personal":
+        offer = _offer(item, request, interests, passes, allowed, shown)
+        return _personal(offer, interests, reader, k), interests
+    if request.method in ("perview", "effmaxcover"):
+        from reviewpick.index.by_tips import choose_by_tips
+
+        return choose_by_tips(view, item, request, interests, allowed, shown), interests
+    return _top_reviews(item, request, interests, allowed, shown), interests
+
+
+def usual_offer(item: Item, k: int) -> personal.Offer:
+    """The offer for a request that says nothing but who is reading. Nearly all do, so it is kept."""
+    if k <= _USUAL_K and "offer" in item.memo:
+        kept: personal.Offer = item.memo["offer"]
+        return kept
+    rows = shortlist(item.reviews, item.topics, item.reviews.promise, None, k)
+    offer = personal.make_offer(item.reviews, item.topics, rows, 0, item.reviews.stars, stated=False, excerpted=False)
+    if k <= _USUAL_K:
+        item.memo["offer"] = offer
+    return offer
+
+
+def _offer(
+    item: Item, request: Request, interests: Interests, passes: Array, allowed: Array, shown: Array
+) -> personal.Offer:
+    reviews = item.reviews
+    if request.words is not None:  # prefer reviews that can be quoted in the room that there is
+        for room in (request.words // request.k, request.words // 2, request.words):
+            quotable = allowed & (reviews.shortest_passage <= room)
+            if quotable.sum() >= min(2 * request.k, allowed.sum()) or (room == request.words and quotable.any()):
+                allowed = quotable
+                break
+    eligible = reviews.promise[allowed[reviews.promise]]
+    rows = np.concatenate([shown, shortlist(reviews, interests.topics, eligible, interests.stated, request.k)])
+    stated, excerpted = interests.stated is not None, request.words is not None
+    stars = reviews.stars[passes]
+    return personal.make_offer(reviews, interests.topics, rows, len(shown), stars, stated=stated, excerpted=excerpted)
+
+
+def _personal(offer: personal.Offer, interests: Interests, reader: int, k: int) -> Choice:
+    rows = personal.pick(offer, interests.weights[None], np.array([reader]), k)[0].tolist()
+    return Choice([row for row in rows if row >= 0])
+
+
+def _top_reviews(item: Item, request: Request, interests: Interests, allowed: Array, shown: Array) -> Choice:
+    quality = top_reviews.vote_quality(item.reviews.votes)
+    if request.method == "qtrs":
+        rows = np.flatnonzero(allowed)
+        rows = rows[top_reviews.qtrs(quality[rows], request.k)]
+        return Choice(rows.tolist(), reasons=[_votes_reason(votes) for votes in item.reviews.votes[rows].tolist()])
+    rows = np.concatenate([shown, np.flatnonzero(allowed)])
+    weights = np.ones(len(interests.weights))
+    if request.method == "ptrs":
+        weights = interests.weights + (top_reviews.DELTA if request.delta is None else request.delta)
+    picks = top_reviews.weighted_coverage(
+        quality[rows], item.reviews.importance[rows] > 0, weights, request.k, len(shown)
+    )
+    return Choice(rows[picks].tolist())
+
+
+def _votes_reason(votes: int) -> str:
+    if votes < 1:
+        return "Next in order, as no review that is left has a helpful vote."
+    return f"Among the most helpful, with {votes:,} {'vote' if votes == 1 else 'votes'}."

@@ -1,0 +1,69 @@
+"""Cut the picks down to the sentences that fit a budget of words."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from reviewpick.arrays import Array, mask_bits, offsets_of, owners_of
+from reviewpick.index.choice import Choice
+from reviewpick.index.interests import Interests
+from reviewpick.selection.excerpt import Quotes, choose_quotes
+from reviewpick.selection.item import TONE_THRESHOLD, Passages, Reviews
+
+GAP = "[…]"
+
+
+class Excerpt(NamedTuple):
+    text: str
+    shifts: dict[int, int]  # for each sentence kept, how far its offsets have moved
+
+
+def sentences_to_keep(
+    reviews: Reviews, passages: Passages, choice: Choice, interests: Interests, budget: int
+) -> list[list[int]]:
+    """For each pick, its rows of `passages` to show. A pick of which nothing fits has none."""
+    rows = np.array(choice.rows, np.int64)
+    offsets = offsets_of(passages.offsets[rows + 1] - passages.offsets[rows])
+    pick = owners_of(offsets)
+    sentences = np.arange(len(pick)) + (passages.offsets[rows] - offsets[:-1])[pick]
+    if not len(sentences):
+        return [[] for _ in rows]
+    mentions, weights = mask_bits(passages.aspects[sentences], reviews.importance.shape[1]), interests.weights
+    if interests.relevance is not None:
+        mentions = np.hstack([mentions, interests.relevance[sentences] > 0])
+    words, polarity = passages.words[sentences], passages.polarity[sentences]
+    faults = mentions & (polarity < -TONE_THRESHOLD)[:, None] & interests.topics.real_fault
+    if choice.tips:  # in each pick, bearing out a tip is one more topic, and the weightiest
+        borne = {(n, start) for n, tips in enumerate(choice.tips) for tip in tips for start, _ in tip.sentences}
+        bears = np.array(
+            [place in borne for place in zip(pick.tolist(), passages.start[sentences].tolist(), strict=True)]
+        )
+        more = np.eye(len(rows), dtype=bool)[pick] & bears[:, None]
+        mentions, faults = np.hstack([mentions, more]), np.hstack([faults, more & False])
+        weights = np.append(weights, np.ones(len(rows)))
+
+    opens = ~passages.joins_previous[sentences] | (np.diff(pick, prepend=-1) > 0)
+    starts = np.flatnonzero(opens)
+    lengths = np.add.reduceat(words, starts)
+    tone: Array = np.add.reduceat(words * polarity, starts) / np.maximum(lengths, 1)
+    quotes = Quotes(pick[starts], lengths, *(np.logical_or.reduceat(side, starts) for side in (mentions, faults)), tone)
+    kept = choose_quotes(quotes, reviews.stars[rows], weights, budget)[np.cumsum(opens) - 1]
+    return [sentences[kept & (pick == number)].tolist() for number in range(len(rows))]
+
+
+def excerpt(text: str, passages: Passages, row: int, kept: list[int]) -> Excerpt:
+    """The kept sentences in order, with a mark on a line's worth of space wherever something was left out."""
+    first, last = passages.offsets[row : row + 2].tolist()
+    if len(kept) == last - first:
+        return Excerpt(text, dict.fromkeys(kept, 0))
+    shown, shifts, previous = "", {}, first - 1
+    for sentence in kept:
+        start, end = int(passages.start[sentence]), int(passages.end[sentence])
+        if sentence != previous + 1:
+            shown += f" {GAP} " if shown else f"{GAP} "
+        elif shown:
+            shown += text[passages.end[previous] : start]
+        shifts[sentence] = len(shown) - start
+        shown += text[start:end]
+        previous = sentence
+    return Excerpt(shown if previous == last - 1 else f"{shown} {GAP}", shifts)

@@ -1,0 +1,133 @@
+"""What one reader cares about in one item, from all that a request says of them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from reviewpick.arrays import Array
+from reviewpick.errors import RequestError
+from reviewpick.index.request import PREDICTORS, Request, unknown
+from reviewpick.index.view import Item, View
+from reviewpick.index.wishes import Wish, read_wish
+from reviewpick.readers import collaborative, personal, profiles
+from reviewpick.readers.history import Histories, row_type
+from reviewpick.readers.importance import to_shares
+from reviewpick.selection.item import Topics
+
+_STATED_SHARE = 0.85  # the rest stays with the prediction, which breaks ties and fills the set
+
+
+class Interests(NamedTuple):
+    names: tuple[str, ...]  # the aspects, and then any phrases of free text that the item's reviews mention
+    weights: Array
+    basis: str
+    topics: Topics
+    notes: list[str]
+    stated: Array | None = None  # the weights that the reader gave
+    relevance: Array | None = None  # sentences x phrases
+    history: Array | None = None  # the reader's rows
+
+
+def interests_of(view: View, item: Item, request: Request, history: bytes | None, predictor: str) -> Interests:
+    """`history` is the reader's record, or None for a reader who is not known."""
+    notes, rows = [], np.frombuffer(history, row_type(len(view.aspects))) if history else None
+    basis = "item" if rows is None or predictor == "item" else "reader"
+    if predictor == "personal":
+        taste = _taste(view, rows)
+        if request.history:
+            browsed = [other.typical for other in view.known_items(list(dict.fromkeys(request.history)))]
+            if browsed:
+                taste = taste + personal.browsing_taste(np.array(browsed), view.outline.everyone)
+                basis = "history" if rows is None else basis
+            else:
+                notes.append("None of the items in the history has reviews, so it was not used.")
+        weights = personal.predict(item.typical, taste)
+    else:
+        weights = paper_prediction(view, item, history, predictor)
+    interests = Interests(view.aspects, weights, basis, item.topics, notes, history=rows)
+    if request.cares is not None:
+        wish = read_wish(request.cares, view.aspects)
+        if wish.free_text and predictor != "personal":
+            raise RequestError(f"{wish.free_text[0]!r} is no aspect, and ptrs takes no free text. Use personal.")
+        interests = _with_wish(view, item, interests, wish)
+    if request.user_id is not None and rows is None and interests.basis == "item":
+        notes.append("This reader has no reviews here, so these are the item's general picks.")
+    return interests
+
+
+def paper_prediction(view: View, item: Item, history: bytes | None, predictor: str) -> Array:
+    """The predictors of the PTRS paper's Table 2, and the item's plain mean, which a reader with no profile gets."""
+    if predictor not in PREDICTORS:
+        raise unknown("predictor", predictor, PREDICTORS)
+    kind, _, ucf = predictor.partition("+")
+    importance = item.reviews.importance
+    if history and kind != "item":
+        profile: Array = _profiles(view, Histories.from_blobs([history], len(view.aspects)), kind)[0]
+        if profile.any() and not ucf:
+            return profile
+        if profile.any() and importance.any():
+            return collaborative.similar_authors_mean(profile, _author_profiles(view, item, kind), importance)
+    return collaborative.item_mean(importance if importance.any() else view.outline.everyone[None])
+
+
+def _taste(view: View, rows: Array | None) -> Array:
+    if rows is None:
+        return np.zeros(len(view.aspects))
+    return personal.taste_of(rows["evidence"].sum(axis=0, dtype=np.float64), view.outline.tastes)
+
+
+def _profiles(view: View, histories: Histories, kind: str) -> Array:
+    if kind == "rating":
+        return profiles.rating_profiles(histories, view.outline.sway)
+    return profiles.paid_profiles(histories) if kind == "paid" else profiles.frequency_profiles(histories)
+
+
+def _author_profiles(view: View, item: Item, kind: str) -> Array:
+    """A profile for each review's author. An anonymous review is its own author."""
+    if (item.row.item_id, kind) not in view.memo:
+        anonymous = item.reviews.reader == 0
+        found = _profiles(view, view.histories(item.reviews.reader), kind)
+        if anonymous.any():
+            found[anonymous] = _profiles(view, view.anonymous_histories(item), kind)
+        view.memo = {(item.row.item_id, kind): found}  # a batch comes to each item once
+    known: Array = view.memo[item.row.item_id, kind]
+    return known
+
+
+def _with_wish(view: View, item: Item, interests: Interests, wish: Wish) -> Interests:
+    stated, weights, missing = wish.weights, interests.weights, []
+    if wish.free_text:
+        from reviewpick.index import free_text
+
+        vocabulary, passages = view.vocabulary(), view.passages(item)
+        if "aspect_terms" not in view.cache.memo:
+            terms = (tuple(term for _, term in vocabulary.words(name)) for name in view.aspects)
+            view.cache.memo["aspect_terms"] = {key: number for number, key in enumerate(terms)}
+        phrases = []
+        for part in wish.free_text:
+            inside = free_text.phrases_in(part, vocabulary)
+            missing += [] if inside else [part]
+            for phrase in inside:
+                aspect = view.cache.memo["aspect_terms"].get(tuple(word.term for word in phrase))
+                if aspect is None:
+                    phrases.append(phrase)
+                else:
+                    stated[aspect] += 1
+        found = free_text.find_phrases(phrases, vocabulary, passages)
+        missing += found.missing
+        if found.names:
+            topics = item.topics.beside(free_text.topics_of(found.relevance, item.reviews, passages))
+            interests = interests._replace(
+                names=(*view.aspects, *found.names), topics=topics, relevance=found.relevance
+            )
+            stated = np.append(stated, np.ones(len(found.names)))
+            weights = np.append(weights, np.zeros(len(found.names)))
+    unmentioned = (stated > 0) & (interests.topics.tally[:, 0] == 0)
+    missing += [interests.names[topic] for topic in np.flatnonzero(unmentioned)]
+    if missing:
+        interests.notes.append(f"No review of this item mentions {' or '.join(f'“{name}”' for name in missing)}.")
+    if not stated[~unmentioned].any():
+        return interests
+    stated = to_shares(stated / stated.max())
+    blended = _STATED_SHARE * stated + (1 - _STATED_SHARE) * weights
+    return interests._replace(weights=blended, basis="cares", stated=stated)

@@ -1,0 +1,126 @@
+"""Learn a model from the reviews in a draft index, and derive every record from it."""
+
+import datetime
+import heapq
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+import polars as pl
+
+from reviewpick.analysis.learn import SAMPLE_SIZE, learn
+from reviewpick.arrays import Array, pack
+from reviewpick.errors import RequestError
+from reviewpick.index.outline import Outline, Settings
+from reviewpick.index.packing import Learned, history_rows, importance_of, pack_items
+from reviewpick.readers import personal, profiles
+from reviewpick.readers.history import Histories, by_reader, reader_key, row_type
+from reviewpick.store import records, texts
+from reviewpick.store.database import Session
+from reviewpick.tips.matcher import learn_matcher
+
+Progress: TypeAlias = Callable[[str, int, int | None], None]  # the stage, how much is done, and of how much
+Notify: TypeAlias = Callable[[str], None]
+
+_REVIEWS_A_BATCH = 8_000
+_REVIEWS_FOR_MEANS = 5_000
+_READERS_FOR_TASTES = 50_000
+
+
+def settings_of(
+    aspects: str | os.PathLike[str] | Mapping[str, Sequence[str]],
+    encoder: str | os.PathLike[str] | None,
+    tagger: str | None,
+    preset: str | None,
+) -> Settings:
+    """The arguments in a form that can be stored, and that means the same from another folder."""
+    if preset not in (None, "paper"):
+        raise RequestError(f"There is no preset {preset!r}. The only one is 'paper'.")
+    encoder = "none" if encoder is None else os.fspath(encoder)
+    if encoder not in ("default", "none") and Path(encoder).is_dir():
+        encoder = str(Path(encoder).resolve())
+    return Settings(_stored_aspects(aspects), encoder, tagger, preset)
+
+
+def _stored_aspects(aspects: str | os.PathLike[str] | Mapping[str, Sequence[str]]) -> str | dict[str, list[str]]:
+    if isinstance(aspects, Mapping):
+        return {
+            name: seeds.replace(",", " ").split() if isinstance(seeds, str) else list(seeds)
+            for name, seeds in aspects.items()
+        }
+    return os.fspath(aspects)
+
+
+def sample_key(review_id: str) -> int:
+    """The sample is the reviews of lowest key, so it does not depend on their order or on who draws it."""
+    return reader_key(review_id)
+
+
+def learn_from(
+    sample: pl.DataFrame, settings: Settings, *, stand_in_tips: bool, notify: Notify | None = None
+) -> tuple[Learned, Array]:
+    """All that is learned from the sample: what packing needs, and everyone's `rating` profile."""
+    model = learn(sample, **settings._asdict(), notify=notify)
+    matcher = learn_matcher(
+        model, sample, preset=settings.preset, encoder=settings.encoder, stand_ins=stand_in_tips, notify=notify
+    )
+    some = sample.head(_REVIEWS_FOR_MEANS)
+    analysed = model.analyse(some["text"])
+    importance = importance_of(analysed)
+    rows = history_rows(analysed, importance, some["rating"].to_numpy())
+    sway = profiles.sway(rows, np.append(np.full(len(model.aspects), 0.3), 3.0))
+    return Learned(model, matcher, personal.everyones_mean(importance)), sway
+
+
+def stored_sample(session: Session) -> pl.DataFrame:
+    chosen = heapq.nsmallest(SAMPLE_SIZE, texts.all_ids(session, "reviews"), sample_key)
+    rows = {row.review_id: row for row in texts.find(session, "reviews", "review_id", sorted(chosen))}
+    return texts.to_frame("reviews", [rows[review_id] for review_id in chosen]).drop("seq")
+
+
+def derive_records(session: Session, learned: Learned, progress: Progress) -> None:
+    """Write the record of every item and reader."""
+    sizes, revision = texts.item_sizes(session), records.state(session).revision
+    total, done = sum(size for _, size in sizes), 0
+    readers, rows = np.empty(total, np.int64), np.empty(total, row_type(len(learned.model.aspects)))
+    for item_ids in item_batches(sizes):
+        packed = pack_items(learned, *texts.of_items(session, item_ids))
+        records.put_items(session, packed.items, revision)
+        records.put_baselines(session, packed.baselines)
+        own = slice(done, done + len(packed.rows))
+        readers[own], rows[own], done = packed.readers, packed.rows, own.stop
+        progress("Analysing reviews", done, total)
+    records.put_histories(session, by_reader(readers, rows))
+
+
+def finish_model(session: Session, learned: Learned, sway: Array, settings: Settings) -> None:
+    """Learn how readers differ, from their records, and store the model."""
+    model, width = learned.model, len(learned.model.aspects)
+    repeat_readers = records.some_histories(session, row_type(width).itemsize, _READERS_FOR_TASTES)
+    tastes = personal.learn_tastes(Histories.from_blobs(repeat_readers, width))
+    keywords = {aspect: list(model.keywords[aspect]) for aspect in model.aspects}
+    today = datetime.date.today().isoformat()
+    outline = Outline(
+        keywords, model.summary, today, learned.matcher.stand_ins, settings, learned.everyone, sway, tastes
+    )
+    parts = {"analysis": pack(model.to_arrays()), "matcher": pack(learned.matcher.to_arrays())}
+    records.put_model(session, parts | {"outline": outline.to_blob()})
+
+
+def item_batches(sizes: Iterable[tuple[str, int]]) -> Iterator[list[str]]:
+    """Whole items, in batches of a size that is quick and small in memory."""
+    batch, reviews = [], 0
+    for item_id, size in sizes:
+        batch.append(item_id)
+        reviews += size
+        if reviews >= _REVIEWS_A_BATCH:
+            yield batch
+            batch, reviews = [], 0
+    if batch:
+        yield batch
+
+
+def no_progress(stage: str, done: int, total: int | None) -> None:
+    """For callers that show none."""

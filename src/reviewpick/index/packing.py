@@ -1,0 +1,169 @@
+"""The one batch step: whole items' reviews and tips in, their records and their readers' rows out.
+
+A build maps it over a corpus, an update calls it for the items that changed, and Spark maps it over partitions.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from reviewpick.analysis.analysed import Analysed
+from reviewpick.analysis.duplicates import near_duplicates
+from reviewpick.analysis.model import Model
+from reviewpick.arrays import Array, Arrays, json_array, owners_of, pack
+from reviewpick.readers import personal
+from reviewpick.readers.history import ANONYMOUS, reader_key, row_type
+from reviewpick.readers.importance import importance, sum_by_aspect
+from reviewpick.selection.item import HAS_PHOTOS, INCENTIVISED, TONE_THRESHOLD, UNDATED, VERIFIED, Passages, Reviews
+from reviewpick.selection.shortlist import by_promise
+from reviewpick.store.records import ItemRecord, ItemRow
+from reviewpick.tips.links import link_tips
+from reviewpick.tips.matcher import Matcher
+
+
+class Learned(NamedTuple):
+    """All that packing depends on, besides an item's own rows and its baseline."""
+
+    model: Model
+    matcher: Matcher
+    everyone: Array
+
+    @classmethod
+    def from_arrays(cls, model_arrays: Arrays, matcher_arrays: Arrays, everyone: Array) -> "Learned":
+        model = Model.from_arrays(model_arrays)
+        return cls(model, Matcher.from_arrays(matcher_arrays, model), everyone)
+
+
+class Packed(NamedTuple):
+    items: list[ItemRecord]
+    baselines: list[tuple[str, bytes]]
+    readers: Array  # a reader key for each review
+    rows: Array  # a history row for each review
+
+
+def pack_items(
+    learned: Learned, reviews: pl.DataFrame, tips: pl.DataFrame, baselines: Mapping[str, bytes] | None = None
+) -> Packed:
+    """`reviews` holds whole items, by item and then by `seq`.
+
+    While a model is being learned `baselines` is None, and each item's is set here. Afterwards they are frozen, and
+    an item that has none is compared with the whole corpus.
+    """
+    analysed = learned.model.analyse(reviews["text"])
+    runs = reviews["item_id"].rle_id().to_numpy()
+    item_offsets = np.searchsorted(runs, np.arange(runs[-1] + 2))
+    columns = _review_columns(learned.model, reviews, analysed, item_offsets)
+    rows = history_rows(analysed, columns["importance"], columns["rating"])
+    rows["seq"] = columns["seq"]
+    links = link_tips(learned.matcher, reviews, analysed, item_offsets, tips)
+    item_ids, names, review_ids = (reviews[name].to_list() for name in ("item_id", "item_name", "review_id"))
+
+    packed = Packed([], [], columns["reader"], rows)
+    for start, end, linked in zip(item_offsets[:-1].tolist(), item_offsets[1:].tolist(), links, strict=True):
+        item_id, own = item_ids[start], Reviews(**{name: column[start:end] for name, column in columns.items()})
+        rated = own.rating[~np.isnan(own.rating)]
+        if len(rated):
+            own = own._replace(stars=own.rating)
+        typical = personal.typical(own.importance, learned.everyone)
+        own = own._replace(promise=by_promise(own, typical))
+        if baselines is None:
+            packed.baselines.append((item_id, typical.tobytes()))
+            baseline = typical
+        else:
+            baseline = np.frombuffer(baselines[item_id]) if item_id in baselines else learned.everyone
+        rows["evidence"][start:end] = personal.evidence(own.importance, baseline)
+
+        name = next((name for name in reversed(names[start:end]) if name), None)
+        row = ItemRow(item_id, name, end - start, float(rated.mean(dtype=float)) if len(rated) else None)
+        about = {"row": json_array(row), "review_ids": json_array(review_ids[start:end]), "typical": typical}
+        about["anonymous"] = rows[start:end][own.reader == ANONYMOUS].view(np.uint8)
+        parts = {
+            "reviews": own._asdict() | about,
+            "passages": _passages(analysed, start, end)._asdict(),
+            "tips": linked,
+        }
+        packed.items.append(ItemRecord(row, {part: pack(arrays) for part, arrays in parts.items()}))
+    return packed
+
+
+def importance_of(analysed: Analysed) -> Array:
+    sentences = analysed.sentences
+    return importance(sentences.offsets, sentences.words, sentences.aspects, analysed.keyword_hits.shape[1])
+
+
+def history_rows(analysed: Analysed, phi: Array, rating: Array) -> Array:
+    """Each review's row of its author's history, less what depends on its place in the index."""
+    opinions, width = analysed.opinions, phi.shape[1]
+    rows = np.zeros(len(phi), row_type(width))
+    rows["stars"], rows["importance"], rows["keyword_hits"] = rating, phi, analysed.keyword_hits
+    rows["tone"] = 100 * sum_by_aspect(opinions.offsets, opinions.aspects, opinions.polarity, width).clip(-1, 1)
+    return rows
+
+
+def _review_columns(model: Model, reviews: pl.DataFrame, analysed: Analysed, item_offsets: Array) -> dict[str, Array]:
+    sentences, opinions, width = analysed.sentences, analysed.opinions, len(model.aspects)
+    owner = owners_of(sentences.offsets)
+    words = np.bincount(owner, sentences.words, reviews.height)
+    tone = np.bincount(owner, sentences.words * sentences.polarity, reviews.height) / np.maximum(words, 1)
+
+    def numbers(name: str, missing: int = 0) -> Array:
+        return np.nan_to_num(reviews[name].cast(pl.Int32).to_numpy(), nan=missing).astype(np.int32)
+
+    def takes_side(sign: int) -> Array:
+        return sum_by_aspect(opinions.offsets, opinions.aspects, sign * opinions.polarity > TONE_THRESHOLD, width) > 0
+
+    flags = (
+        VERIFIED * numbers("verified") + INCENTIVISED * numbers("incentivised") + HAS_PHOTOS * (numbers("photos") > 0)
+    )
+    return {
+        "seq": reviews["seq"].to_numpy(),
+        "reader": np.fromiter(map(reader_key, reviews["user_id"].to_list()), np.int64, reviews.height),
+        "rating": reviews["rating"].to_numpy().astype(np.float32),
+        "stars": (3 + 4 * tone).clip(1, 5).astype(np.float32),
+        "votes": numbers("helpful_votes"),
+        "quality": model.quality(reviews, analysed),
+        "words": words.astype(np.int32),
+        "shortest_passage": _shortest_passages(analysed, owner),
+        "day": numbers("date", UNDATED),
+        "flags": flags.astype(np.uint8),
+        "language": analysed.language,
+        "duplicate_group": near_duplicates(analysed, item_offsets).astype(np.int32),
+        "importance": importance_of(analysed),
+        "praises": takes_side(1),
+        "faults": takes_side(-1),
+        "promise": np.zeros(reviews.height, np.int32),
+    }
+
+
+def _shortest_passages(analysed: Analysed, owner: Array) -> Array:
+    sentences = analysed.sentences
+    starts = np.flatnonzero(~(sentences.turns | sentences.leans) | (np.diff(owner, prepend=-1) > 0))
+    shortest = np.full(len(sentences.offsets) - 1, np.iinfo(np.int32).max, np.int32)
+    np.minimum.at(shortest, owner[starts], np.add.reduceat(sentences.words, starts).astype(np.int32))
+    return shortest
+
+
+def _passages(analysed: Analysed, start: int, end: int) -> Passages:
+    sentences, opinions, terms = analysed.sentences, analysed.opinions, analysed.terms
+    own = slice(sentences.offsets[start], sentences.offsets[end])
+    held = slice(opinions.offsets[start], opinions.offsets[end])
+    term_offsets = terms.offsets[own.start : own.stop + 1]
+    return Passages(
+        offsets=(sentences.offsets[start : end + 1] - own.start).astype(np.int32),
+        start=sentences.start[own],
+        end=sentences.end[own],
+        words=sentences.words[own],
+        aspects=sentences.aspects[own],
+        polarity=sentences.polarity[own],
+        joins_previous=sentences.turns[own] | sentences.leans[own],
+        opinion_offsets=(opinions.offsets[start : end + 1] - held.start).astype(np.int32),
+        opinion_spans=np.column_stack(
+            [opinions.start[held], opinions.end[held], opinions.sentence[held] - own.start]
+        ).astype(np.int32),
+        opinion_aspects=opinions.aspects[held],
+        opinion_polarity=opinions.polarity[held],
+        term_offsets=(term_offsets - term_offsets[0]).astype(np.int32),
+        terms=terms.ids[term_offsets[0] : term_offsets[-1]],
+    )

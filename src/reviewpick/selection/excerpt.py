@@ -1,0 +1,63 @@
+"""Fit the picks into a budget of words, in whole sentences, without turning any review's sense."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from reviewpick.arrays import Array
+from reviewpick.selection.item import CRITICAL_STARS, TONE_THRESHOLD
+
+_DEPTH = 0.12  # a topic that is covered already is still worth this share
+_CRITICISM = 0.5
+_STOP_COST = 4.0  # in words: each passage is one more jump for the eye, and the shortest say little
+
+
+class Quotes(NamedTuple):
+    """A row for each run of sentences that must stay together, in the order of the picks and of their texts."""
+
+    pick: Array
+    words: Array
+    mentions: Array  # quotes x topics, boolean
+    faults: Array  # quotes x topics: real criticism
+    polarity: Array
+
+
+def choose_quotes(quotes: Quotes, stars: Array, interests: Array, budget: int) -> Array:
+    """Which quotes to show: first one that carries each pick's verdict, and then what adds most for its words."""
+    facets = np.hstack([quotes.mentions, quotes.faults]).astype(np.float64)
+    worth = np.concatenate([interests, _CRITICISM * interests])
+    floor = _DEPTH * (quotes.mentions @ interests) + 0.004 * np.abs(quotes.polarity) + 1e-4
+    cost = quotes.words + _STOP_COST
+    leads = _leads(quotes, stars, budget // max(len(stars), 1))
+    least = np.array(
+        [quotes.words[leads & (quotes.pick == pick)].min(initial=budget + 1) for pick in range(len(stars))]
+    )
+    waiting = np.cumsum(np.where(least > budget, 0, least)) <= budget  # the last picks give way if not all fit
+    waiting &= least <= budget
+    opened, chosen = np.zeros(len(stars), bool), np.zeros(len(cost), bool)
+    while True:
+        if waiting.any():  # leave room for the other picks' leads
+            allowed = (
+                leads & waiting[quotes.pick] & (quotes.words <= budget - least[waiting].sum() + least[quotes.pick])
+            )
+        else:
+            allowed = ~chosen & opened[quotes.pick] & (quotes.words <= budget)
+        if not allowed.any():
+            return chosen
+        best = int(np.argmax((facets @ worth + floor) / cost * allowed))
+        chosen[best] = opened[quotes.pick[best]] = True
+        waiting[quotes.pick[best]] = False
+        worth *= 1 - facets[best]
+        budget -= int(quotes.words[best])
+
+
+def _leads(quotes: Quotes, stars: Array, fair_share: int) -> Array:
+    """The quotes that could stand alone for their review: they agree with its stars, if any that is short does."""
+    own = stars[quotes.pick]
+    agrees = np.where(own <= CRITICAL_STARS, quotes.polarity < -TONE_THRESHOLD, ~(own >= 4) | (quotes.polarity > 0))
+    harmless = np.where(own <= CRITICAL_STARS, quotes.polarity < TONE_THRESHOLD, quotes.polarity > -TONE_THRESHOLD)
+    standing = np.where(quotes.words <= 2 * fair_share, np.where(agrees, 3, 2 * harmless), agrees)
+    best = np.zeros(len(stars), np.int64)
+    np.maximum.at(best, quotes.pick, standing)
+    leads: Array = standing == best[quotes.pick]
+    return leads

@@ -1,0 +1,131 @@
+"""Read and write what users gave: reviews and tips, and the digests of those that were forgotten."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import namedtuple
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+from reviewpick.store.database import Row, Session, rows_with, run_with
+from reviewpick.store.schema import TABLES
+
+if TYPE_CHECKING:
+    import polars as pl
+
+Table: TypeAlias = Literal["reviews", "tips"]
+Key: TypeAlias = Literal["seq", "item_id", "review_id", "user_id"]
+
+
+BOTH: tuple[Table, Table] = ("reviews", "tips")
+ROW: dict[Table, Any] = {table: namedtuple(table, TABLES[table]) for table in BOTH}  # type: ignore[misc]
+Written: TypeAlias = Any  # a row of either table, with its columns by name
+
+
+def shown_reviews(session: Session, seqs: Sequence[int]) -> list[Row]:
+    """Rows of review_id, title, text, rating, author, date, helpful_votes, verified, incentivised, photos."""
+    columns = "review_id, title, text, rating, author, date, helpful_votes, verified, incentivised, photos, seq"
+    found = {row[-1]: row for row in rows_with(session, f"SELECT {columns} FROM reviews WHERE seq IN", seqs)}
+    return [found[seq] for seq in seqs]
+
+
+def texts_by(session: Session, user_id: str) -> list[str]:
+    """Everything that one reader wrote: reviews, then tips."""
+    select = "SELECT text FROM {} WHERE user_id = ? ORDER BY seq"
+    return [text for table in ("reviews", "tips") for (text,) in session.rows(select.format(table), (user_id,))]
+
+
+def find(session: Session, table: Table, key: Key, values: Sequence[object]) -> list[Written]:
+    return list(map(ROW[table]._make, _rows(session, table, key, values)))
+
+
+def all_ids(session: Session, table: Table) -> Iterator[str]:
+    return (review_id for (review_id,) in session.stream(f"SELECT review_id FROM {table}"))
+
+
+def item_sizes(session: Session, item_ids: Sequence[str] | None = None) -> list[tuple[str, int]]:
+    """How many reviews each item has: all of the items, or those of `item_ids` that have any."""
+    select = "SELECT item_id, COUNT(*) FROM reviews"
+    if item_ids is None:
+        return session.rows(f"{select} GROUP BY item_id ORDER BY MIN(seq)")
+    return [row for one in item_ids for row in session.rows(f"{select} WHERE item_id = ? GROUP BY item_id", (one,))]
+
+
+def any_tip_has_reviews(session: Session) -> bool:
+    return bool(session.rows("SELECT 1 FROM tips JOIN reviews USING (item_id) LIMIT 1"))
+
+
+def of_items(session: Session, item_ids: Sequence[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The items' reviews and tips, by item and then in the order of input, with `seq` beside the standard columns."""
+    reviews, tips = (to_frame(t, sorted(_rows(session, t, "item_id", item_ids), key=itemgetter(1, 0))) for t in BOTH)
+    return reviews, tips
+
+
+def batches(session: Session, table: Table, size: int) -> Iterator[pl.DataFrame]:
+    rows = session.stream(f"SELECT {','.join(TABLES[table])} FROM {table} ORDER BY seq")
+    while batch := list(islice(rows, size)):
+        yield to_frame(table, batch)
+
+
+def to_frame(table: Table, rows: Sequence[Row]) -> pl.DataFrame:
+    import polars as pl
+
+    from reviewpick.sources.columns import SCHEMA
+
+    types = {"seq": pl.Int64(), **SCHEMA}
+    columns = zip(*rows, strict=True) if rows else [()] * len(TABLES[table])
+    series = []
+    for name, values in zip(TABLES[table], columns, strict=True):
+        as_integer = types[name] in (pl.Date, pl.Boolean)
+        series.append(
+            pl.Series(name, values, pl.Int32).cast(types[name]) if as_integer else pl.Series(name, values, types[name])
+        )
+    return pl.DataFrame(series)
+
+
+def to_rows(table: Table, frame: pl.DataFrame, seqs: Iterable[int]) -> Iterator[Row]:
+    """The stored form of a frame in the standard columns."""
+    import polars as pl
+
+    def values(name: str) -> list[object]:
+        column = frame.get_column(name, default=None)
+        if column is None:
+            return [None] * frame.height
+        return (column.cast(pl.Int32) if column.dtype in (pl.Date, pl.Boolean) else column).to_list()
+
+    return zip(seqs, *map(values, list(TABLES[table])[1:]), strict=True)
+
+
+def take_seqs(session: Session, count: int) -> range:
+    session.run("UPDATE reviewpick SET last_seq = last_seq + ?", (count,))
+    last = session.rows("SELECT last_seq FROM reviewpick")[0][0]
+    return range(last - count + 1, last + 1)
+
+
+def insert(session: Session, table: Table, rows: Iterable[Row]) -> None:
+    session.insert(table, list(TABLES[table]), rows)
+
+
+def delete(session: Session, table: Table, seqs: Sequence[int]) -> None:
+    run_with(session, f"DELETE FROM {table} WHERE seq IN", seqs)
+
+
+def digest(table: Table, review_id: str) -> str:
+    return hashlib.sha256(f"{table}:{review_id}".encode()).hexdigest()[:32]
+
+
+def forgotten(session: Session, digests: Sequence[str] | None = None) -> set[str]:
+    """All the digests of forgotten rows, or those among `digests`."""
+    select = "SELECT digest FROM forgotten"
+    rows = session.rows(select) if digests is None else rows_with(session, f"{select} WHERE digest IN", digests)
+    return {found for (found,) in rows}
+
+
+def mark_forgotten(session: Session, digests: Sequence[str]) -> None:
+    session.insert("forgotten", ("digest",), [(new,) for new in set(digests) - forgotten(session, digests)])
+
+
+def _rows(session: Session, table: Table, key: Key, values: Sequence[object]) -> list[Row]:
+    return rows_with(session, f"SELECT {','.join(TABLES[table])} FROM {table} WHERE {key} IN", values)
