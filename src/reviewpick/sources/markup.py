@@ -1,4 +1,4 @@
-"""Turn text with HTML, BBCode and entities into plain text."""
+"""Turn text with HTML, BBCode, entities and control characters into plain text."""
 
 import html
 import re
@@ -6,62 +6,94 @@ from html.entities import html5
 
 import polars as pl
 
-_ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s<>]+))*\s*/?"""
-_HTML_BLOCKS = "br|p|div|li|ul|ol|h[1-6]|hr|tr|table|tbody|thead|blockquote|pre|section|article|dl|dt|dd"
-_HTML_INLINE = "a|b|i|u|s|em|strong|span|font|img|sub|sup|small|big|strike|del|ins|mark|code|center|html|body|spoiler"
-_BB_BLOCKS = r"h[1-6]|hr|list|olist|ul|ol|li|\*|quote|code|table|tr|p|br"
-_BB_INLINE = "b|i|u|s|strike|spoiler|noparse|url|color|size|font|center|left|right|sub|sup"
-_BB_VALUE = r"(?:=[^\[\]\n]*)?"
-_TRANSLATED = r"\(Translated by Google\)"
+from reviewpick.sources.cells import MISSING, amend, as_text, matching, put
 
+CONTROL = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u2028-\u202e\u2066-\u2069\ufeff]"
+COMBINING = r"[\u0300-\u036f\u1160-\u11ff\u3099\u309a]"
+_HARD_SPACE = r"[\xa0\u202f]"
 _ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,31});"
-_CONTROL = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u{2028}-\u{202e}\u{2066}-\u{2069}\u{feff}]"
-_SUSPECT = rf"&#?[0-9a-zA-Z]+;|<[a-zA-Z/!]|\[[a-zA-Z/*]|{_CONTROL}|{_TRANSLATED}"
+_TRANSLATED = r"\(Translated by Google\)"
+_MARKUP = rf"&#?[0-9a-zA-Z]+;|<[a-zA-Z/!]|\[[a-zA-Z/*]|{_TRANSLATED}"
+_UNTIDY = rf"{CONTROL}|{COMBINING}|{_HARD_SPACE}|^\s|\s$|^(?:{MISSING})?$"
 
-_HIDDEN = (
-    r"(?is)<!--.*?-->|<script\b[^<>]*>.*?</script>|<style\b[^<>]*>.*?</style>"
-    r"|\[img\][^\[]*\[/img\]|\[previewyoutube[^\[\]]*\]|\[/previewyoutube\]|\[\[(?:VIDEOID|ASIN):[^\[\]]*\]\]"
+# A tag has a name that we know or an attribute, so that "<grin>" and "a<b and c>d" stay as written.
+_ATTRIBUTES = r"\s+[\w:-]+=[^<>]*"
+_TAG_END = rf"(?:{_ATTRIBUTES}|\s*/?)>"
+_HTML_BLOCKS = "br|p|div|li|ul|ol|h[1-6]|hr|tr|table|tbody|thead|blockquote|pre|section|article|dl|dt|dd|figure"
+_HTML_INLINE = (
+    "a|b|i|u|s|em|strong|span|font|img|sub|sup|small|big|strike|del|ins|mark|code|center|html|head|body|spoiler"
+    "|abbr|cite|q|tt|wbr|o:p|video|iframe|svg|label|button|script|style"
 )
-_BREAK = rf"(?i)[ \t]*(?:(?:</?(?:{_HTML_BLOCKS}){_ATTRIBUTES}>|\[/?(?:{_BB_BLOCKS}){_BB_VALUE}\])\s*)+"
-_CELL = rf"(?i)(?:</?t[dh]{_ATTRIBUTES}>|\[/?t[dh]\])+"
-_INLINE = rf"(?i)</?(?:{_HTML_INLINE}){_ATTRIBUTES}>|\[/?(?:{_BB_INLINE}){_BB_VALUE}\]"
-_STEPS = (
-    (r"\r\n?|[\x0b\x0c\x85\u{2028}\u{2029}]", "\n"),
-    (_CONTROL, ""),
+_BB_BLOCKS = r"h[1-6]|hr|list|olist|ul|ol|li|\*|quote|code|table|tr|p|br"
+_BB_INLINE = "strike|spoiler|noparse|url|img|previewyoutube"
+_BB_WORDS = "b|i|u|s|color|size|font|center|left|right|sub|sup"  # also prose, as in "game[s]", unless one is closed
+_BB_END = r"(?:=[^\[\]\n]*)?\]"
+
+_CHARACTER_STEPS = (
+    (r"\r\n?|[\x0b\x0c\x85\u2028\u2029]", "\n"),
+    (rf"\x1b\[[0-9;]*[a-zA-Z]|{CONTROL}", ""),
+    (_HARD_SPACE, " "),
+)
+_MARKUP_STEPS = (
     (rf"(?s)^\s*{_TRANSLATED}(.*?)(?:\(Original\).*)?$|^.*?{_TRANSLATED}(.*)$", "${1}${2}"),
-    (_HIDDEN, ""),
-    (_INLINE, ""),
-    (_CELL, " "),
-    (_BREAK, "\n"),
+    (r"\[\[(?:VIDEOID:[^\[\]]*|ASIN:\w+ ?([^\[\]]*))\]\]", "${1}"),
+    (r"(?is)<!--.*?-->|<script[^<>]*>.*?</script>|<style[^<>]*>.*?</style>|\[img\][^\[]*\[/img\]", ""),
+    (rf"(?i)(?:</?t[dh]{_TAG_END}|\[/?t[dh]\])+", " "),
+    (rf"(?i)[ \t]*(?:(?:</?(?:{_HTML_BLOCKS}){_TAG_END}|\[/?(?:{_BB_BLOCKS}){_BB_END})\s*)+", "\n"),
+    (rf"(?i)</?(?:{_HTML_INLINE}){_TAG_END}|<[a-z][a-z0-9]*{_ATTRIBUTES}>|\[/?(?:{_BB_INLINE}){_BB_END}", ""),
 )
-_ROUNDS = 8
+_LAYERS = 6
 
 
 def plain_text(texts: pl.Series) -> pl.Series:
-    """Text without markup, control characters or outer space. Cleaning it again changes nothing."""
-    texts = texts.str.strip_chars()
-    rows = texts.str.contains(_SUSPECT).arg_true()
-    for _ in range(_ROUNDS):  # taking off one layer may show another, as in &lt;b&gt;
-        if rows.is_empty():
-            return texts
+    """Text without markup, control characters or outer space, or null for none. A second pass changes nothing."""
+    texts = as_text(texts)
+    rows = matching(texts, f"{_MARKUP}|{_UNTIDY}")
+    return put(texts, rows, _plain(texts.gather(rows))) if rows else texts
+
+
+def _plain(texts: pl.Series) -> pl.Series:
+    texts = _tidy(texts)
+    rows = matching(texts, _MARKUP)
+    for _ in range(_LAYERS):  # taking off one layer may show another, as in &lt;b&gt;
+        if not rows:
+            break
         before = texts.gather(rows)
-        after = _strip_layer(before)
-        texts = texts.scatter(rows, after)
-        rows = rows.filter((after != before) & after.str.contains(_SUSPECT))
-    # Markup nested deeper than any person writes it loses the characters that make it markup.
-    return texts.scatter(rows, texts.gather(rows).str.replace_all(rf"[&<\[(]|{_CONTROL}", " ").str.strip_chars())
+        after = _tidy(amend(_without_tags(before), _ENTITY, _decoded))
+        texts = put(texts, rows, after)
+        rows = pl.Series(rows).filter((after != before) & after.str.contains(_MARKUP)).to_list()
+    if rows:  # nested deeper than any person writes it: drop the characters that make it markup
+        texts = put(texts, rows, _tidy(texts.gather(rows).str.replace_all(r"[&<\[(]", " ")))
+    return put(texts, matching(texts, rf"^(?:{MISSING})?$"), None)
 
 
-def _strip_layer(texts: pl.Series) -> pl.Series:
+def _tidy(texts: pl.Series) -> pl.Series:
+    texts = _apply(texts, _replaced(pl.first(), _CHARACTER_STEPS).str.strip_chars())
+    rows = matching(texts, COMBINING)
+    return put(texts, rows, texts.gather(rows).str.normalize("NFC"))
+
+
+def _without_tags(texts: pl.Series) -> pl.Series:
     text = pl.first()
-    for pattern, replacement in _STEPS:
+    closed = text.str.contains(rf"(?i)\[/(?:{_BB_WORDS})\]")
+    text = pl.when(closed).then(text.str.replace_all(rf"(?i)\[/?(?:{_BB_WORDS}){_BB_END}", "")).otherwise(text)
+    return _apply(texts, _replaced(text, _MARKUP_STEPS))
+
+
+def _replaced(text: pl.Expr, steps: tuple[tuple[str, str], ...]) -> pl.Expr:
+    for pattern, replacement in steps:
         text = text.str.replace_all(pattern, replacement)
-    texts = texts.to_frame().select(text).to_series()
-    rows = texts.str.contains(_ENTITY).arg_true()
-    decoded = [re.sub(_ENTITY, _character, text) for text in texts.gather(rows)]
-    return texts.scatter(rows, pl.Series(decoded, dtype=pl.String)).str.strip_chars()
+    return text
+
+
+def _apply(texts: pl.Series, change: pl.Expr) -> pl.Series:
+    return texts.to_frame().select(change).to_series()
+
+
+def _decoded(text: str) -> str:
+    return re.sub(_ENTITY, _character, re.sub("&(?:amp;)+", "&", text))
 
 
 def _character(entity: re.Match[str]) -> str:
     known = entity[0][1] == "#" or entity[0][1:] in html5  # html.unescape alone would turn "&notes;" into "¬es;"
-    return html.unescape(entity[0]).replace("\xa0", " ") if known else entity[0]
+    return html.unescape(entity[0]) if known else entity[0]

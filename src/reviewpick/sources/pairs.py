@@ -1,12 +1,48 @@
 """Read the (item, reader) pairs that a batch asks for."""
 
+import math
 from typing import Any
 
 import polars as pl
 
-from reviewpick.sources.columns import complete
-from reviewpick.sources.reading import load
+from reviewpick.errors import SourceError
+from reviewpick.sources.evidence import listed
+from reviewpick.sources.formats.opening import naming, open_tables
+from reviewpick.sources.formats.tables import BROKEN, Spool, Table
+from reviewpick.sources.ids import ids, readers
+from reviewpick.sources.vocabulary import rank
+
+_SCHEMA = pl.Schema({"item_id": pl.String(), "user_id": pl.String()})
 
 
 def read_pairs(source: Any) -> pl.DataFrame:
-    return complete(load(source)).select(pl.col("item_id", "user_id").cast(pl.String))
+    """item_id and user_id (null for nobody) of every row that is not blank, in order. E-mails become stored ids."""
+    spool = Spool(math.inf)
+    frames = [_SCHEMA.to_frame()]
+    with spool.files:
+        for table in open_tables(source, None, spool, ["email"]):
+            if table.parts:
+                with naming(table.name):
+                    frames.append(_pairs(table))
+    return pl.concat(frames, rechunk=True)
+
+
+def _pairs(table: Table) -> pl.DataFrame:
+    item = _column(table, "item_id", "item_name")
+    if item is None:
+        raise SourceError(f"No column names the item among {listed(table.sample())}. Call one item_id.")
+    user = _column(table, "user_id", "email", "author")
+    cells = pl.concat(table.batches([item, user or "user_id", BROKEN]), how="vertical_relaxed")
+    pairs = pl.DataFrame({"item_id": ids(cells[item]), "user_id": readers(cells[user or "user_id"])})
+    faulty = pairs["item_id"].is_null() & (pairs["user_id"].is_not_null() | cells[BROKEN].is_not_null())
+    if faulty.any():
+        row = table.first_row + faulty.arg_true()[0]
+        raise SourceError(f"Row {row:,} has no item, or more cells than the header. Mend the row or remove it.")
+    return pairs.drop_nulls("item_id")
+
+
+def _column(table: Table, *roles: str) -> str | None:
+    for role in roles:
+        if named := [(tier, name) for name in table.columns if (tier := rank(role, name)) is not None]:
+            return min(named)[1]
+    return None

@@ -1,0 +1,168 @@
+"""What a sample of a column's values says about the role that it can play."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import polars as pl
+
+from reviewpick.sources.cells import as_text, is_missing, tally
+from reviewpick.sources.dates import days, readings
+from reviewpick.sources.identity import EMAIL
+from reviewpick.sources.ids import IP_ADDRESS, PLACEHOLDER
+from reviewpick.sources.ratings import THUMBS, parse_rating
+from reviewpick.sources.values import count, flag, photo_count
+from reviewpick.sources.vocabulary import PARENT, WORDS, is_loose, key
+
+_LOOKED_AT = 200
+_DECISIVE = 0.6
+_AUTOMATIC = rf"{PLACEHOLDER}|^(?i:{WORDS['automatic_titles']})$"
+
+
+def filled(column: pl.Series) -> int:
+    return len(column) - column.null_count() if _values(column) else 0
+
+
+def _values(column: pl.Series) -> list[str]:
+    return [value for value in as_text(column.drop_nulls().head(_LOOKED_AT)).to_list() if not is_missing(value)]
+
+
+def _mostly(column: pl.Series, holds: Callable[[str], Any], share: float = _DECISIVE) -> bool:
+    values = _values(column)
+    return bool(values) and sum(bool(holds(value[:500])) for value in values) >= share * len(values)
+
+
+def _is_varied(column: pl.Series) -> bool:
+    values = _values(column)
+    return len(set(values)) > 0.3 * len(values)
+
+
+def is_prose(column: pl.Series) -> bool:
+    sentence = r"(?:[^\W\d]{2}\S*\s+(?:\S+\s+)?){3}|[\u3040-\u9fff]{6}"
+    return _mostly(column, lambda value: re.search(sentence, value) and value[0] not in "[{", 0.4) and _is_varied(
+        column
+    )
+
+
+def _is_words(value: str) -> bool:
+    return bool(re.search(r"[^\W\d]", value)) and not re.match(r"https?://\S+$|\[\]|\[?\{", value)
+
+
+def fits(role: str, column: pl.Series, item: pl.Series | None) -> bool:
+    """Whether a column whose name suggests `role` has the values for it."""
+    loose = is_loose(role, column.name)
+    match role:
+        case "text":
+            return is_prose(column) if loose else column.name == role or _mostly(column, _is_comment, 0.3)
+        case "pros" | "cons":
+            return _mostly(column, _is_comment, 0.3)
+        case "email":
+            return _mostly(column, lambda value: "@" in value, 0.1)
+        case "user_id":  # a bare "user" is a display name unless it looks like a key
+            return not loose or _mostly(column, lambda value: re.fullmatch(r"\S*[\d@]\S*", value.strip()), 0.95)
+        case "review_id":
+            return not loose or (_is_varied(column) and not _numbers_rows(column))
+        case "item_name":
+            return not _mostly(column, lambda value: value.lower() in ("true", "false") or re.search(EMAIL, value))
+        case "rating":
+            return _mostly(column, parse_rating) and not _is_item_score(column, item)
+        case "date":
+            return column.dtype.is_temporal() or _mostly(days(column.drop_nulls().head(_LOOKED_AT)), readings)
+        case "helpful_votes" | "rating_top":
+            return _mostly(column, lambda value: count(value) is not None, 0.9)
+        case "verified" | "incentivised":
+            return _mostly(column, lambda value: flag(value) is not None)
+        case "photos":
+            return _mostly(column, lambda value: photo_count(value) is not None)
+    return True
+
+
+def _is_comment(value: str) -> bool:
+    return _is_words(value) and (len(value) > 20 or parse_rating(value) is None)
+
+
+def _numbers_rows(column: pl.Series) -> bool:
+    """A database counts its ids from 1; a count from 0 is a position in this one file."""
+    numbers = as_text(column).str.strip_chars().cast(pl.Float64, strict=False)
+    return numbers.min() == 0
+
+
+def _is_item_score(column: pl.Series, item: pl.Series | None) -> bool:
+    """An average such as 4.3, the same on all of an item's reviews."""
+    pairs = pl.DataFrame({"score": column, "item": "" if item is None else item}).drop_nulls()
+    items = pairs["item"].n_unique()
+    if pairs.height < 2 * items or pairs.n_unique() > items:
+        return False
+    return any(parsed and parsed[0] % 1 for parsed in map(parse_rating, tally(pairs["score"])))
+
+
+def differ(role: str, columns: pl.DataFrame) -> bool:
+    """Whether it matters which of these columns plays `role`."""
+    if role == "item_id":  # two keys for the same items do equally well
+        return any(column.n_unique() != columns.n_unique() for column in columns)
+    return len({tuple(_values(column)) for column in columns}) > 1
+
+
+def spelt_as(role: str, sample: pl.DataFrame) -> list[str]:
+    """The columns of unknown name whose values can only be text, ratings or dates."""
+    own = [c for c in sample if not c.name.startswith(PARENT) and not re.fullmatch(WORDS["never_text"], key(c.name))]
+    if role == "text":
+        return [column.name for column in own if is_prose(column)]
+    if role == "rating":
+        return [column.name for column in own if _mostly(column, _states_its_scale, 0.9)]
+    return [column.name for column in own if _is_dated(column)]
+
+
+def _states_its_scale(value: str) -> bool:
+    parsed = parse_rating(value)
+    return bool(parsed and parsed[1] and parsed[1] != THUMBS and parsed[1].high in (5, 10) and not value.isalpha())
+
+
+def _is_dated(column: pl.Series) -> bool:
+    unrelated = re.fullmatch(WORDS["other_dates"], key(column.name))
+    return not unrelated and _mostly(column, lambda value: re.match(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}", value))
+
+
+def repeats(column: pl.Series, *, surely: bool = False) -> bool:
+    """Whether values recur as items do. `surely` asks for more than common names and titles show by chance."""
+    values = as_text(column).drop_nulls()
+    values = values.filter(~values.str.contains(_AUTOMATIC))
+    distinct = values.n_unique()
+    if not distinct or 2 * len(values) < len(column):
+        return False
+    in_runs = values.rle().len() == distinct
+    return len(values) >= distinct * ((3 if in_runs else 8) if surely else 2)
+
+
+def names_items(column: pl.Series, item: pl.Series) -> bool:
+    """Whether a column has one value for each item, and the items have several reviews."""
+    pairs = pl.DataFrame({"name": column, "item": item}).drop_nulls()
+    items = pairs["item"].n_unique()
+    return pairs.height >= 2 * items > 0 and pairs.n_unique() == items and 2 * pairs["name"].n_unique() > items
+
+
+def groupings(sample: pl.DataFrame) -> list[str]:
+    """The columns of unknown name that sort the rows into groups, as an item column would."""
+    return sorted(
+        column.name
+        for column in sample
+        if not re.fullmatch(WORDS["never_item"], key(column.name))
+        and column.drop_nulls().n_unique() > 1
+        and repeats(column)
+        and (key(column.name).endswith("id") or _mostly(column, lambda value: _is_words(value) and flag(value) is None))
+        and not _mostly(column, lambda value: re.search(f"{EMAIL}|{IP_ADDRESS}", value), 0.1)
+    )
+
+
+def excerpt(text: str, length: int = 40) -> str:
+    """The start of a cell, on one line and without addresses, for a message."""
+    text = re.sub(f"{EMAIL}|{IP_ADDRESS}", "...", " ".join(text[: 10 * length].split()))
+    return text if len(text) <= length else text[: length - 3] + "..."
+
+
+def example(column: pl.Series) -> str:
+    return f'as in "{excerpt(next(iter(_values(column)), ""))}"'
+
+
+def listed(sample: pl.DataFrame) -> str:
+    return ", ".join(f'"{excerpt(name)}"' for name in sample.columns[:30]) + (" and more" if sample.width > 30 else "")

@@ -1,0 +1,180 @@
+"""Find the reviews in nested JSON or Python objects, and flatten each into a row of strings."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
+from typing import IO, Any
+
+import polars as pl
+
+from reviewpick.errors import SourceError
+from reviewpick.sources.cells import strings, whole_characters
+from reviewpick.sources.formats.header import check_width, distinct_names
+from reviewpick.sources.limits import BATCH_BYTES, DEEPEST_JSON
+from reviewpick.sources.vocabulary import PARENT, WORDS, key, rank
+
+Row = dict[str, str]
+Lists = dict[str, list[Any]]
+_TOO_DEEP = f"The JSON is nested over {DEEPEST_JSON} levels deep, the limit. Export the reviews as a flat list."
+# Numbers stay as written, so that a long id keeps its digits.
+_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
+_SPACE = re.compile(r"[\s,]*")
+
+
+def json_rows(file: IO[bytes]) -> Iterator[Row]:
+    """The rows of one JSON document, of several in a row, or of JSON Lines."""
+    documents = _documents(file)
+    first, second = next(documents, None), next(documents, None)
+    return rows_of(_as_list(first) if second is None else chain([first, second], documents))
+
+
+def _documents(file: IO[bytes]) -> Iterator[Any]:
+    lines = (line.decode() for line in file)
+    for number, line in enumerate(lines, 1):
+        try:
+            try:
+                documents = list(_decoded(line))
+            except json.JSONDecodeError:  # a document that spans lines
+                documents = list(_decoded(line + file.read().decode()))
+        except json.JSONDecodeError as error:
+            where = f"line {number + error.lineno - 1}, column {error.colno}"
+            raise SourceError(f"The JSON is broken at {where}: {error.msg}. Mend it or export it again.") from error
+        except RecursionError as error:
+            raise SourceError(_TOO_DEEP) from error
+        yield from documents
+
+
+def _decoded(text: str) -> Iterator[Any]:
+    end = 0
+    while (gap := _SPACE.match(text, end)) and gap.end() < len(text):
+        document, end = _DECODER.raw_decode(text, gap.end())
+        yield document
+
+
+def _as_list(document: Any) -> list[Any]:
+    """A whole document as a list of objects, where it is a table in some other shape."""
+    if not isinstance(document, dict):
+        return [document]
+    values = list(document.values())
+    if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
+        return [dict(zip(document["columns"], row, strict=False)) for row in document["data"] if isinstance(row, list)]
+    row, lists = _flatten(document)
+    if _review_lists(row, lists):
+        return [document]
+    if values and all(isinstance(value, dict) for value in values):
+        if any(rank("text", name) is not None for name in document):  # {column: {row: cell}}
+            return [{name: cells.get(row) for name, cells in document.items()} for row in values[0]]
+        return values  # {review id: review}
+    if not lists and values and all(isinstance(value, list) for value in values):  # {column: [cells]}
+        return [dict(zip(document, cells, strict=False)) for cells in zip(*values, strict=False)]
+    return [document] if _has_text(row) or not lists else max(lists.values(), key=len)
+
+
+def rows_of(nodes: Iterable[Any], parent: Row | None = None, depth: int = 0) -> Iterator[Row]:
+    """A row for each review. One inside a product's object also has the product's fields, marked as its parent's."""
+    if depth > DEEPEST_JSON:
+        raise SourceError(_TOO_DEEP)
+    for node in nodes:
+        if isinstance(node, list):
+            yield from rows_of(node, parent, depth + 1)
+        elif isinstance(node, str):
+            yield {"text": node} | (parent or {})
+        elif isinstance(node, Mapping):
+            row, lists = _flatten(node, depth=depth)
+            holders = _review_lists(row, lists) if lists else []
+            if not holders:
+                yield row | {path: json.dumps(items, default=str) for path, items in lists.items()} | (parent or {})
+            for path in holders:
+                yield from rows_of(lists[path], (parent or {}) | _parent_fields(row, path, holders), depth + 2)
+
+
+def _flatten(node: Mapping[Any, Any], prefix: str = "", depth: int = 0) -> tuple[Row, Lists]:
+    if depth >= DEEPEST_JSON:
+        raise SourceError(_TOO_DEEP)
+    row: Row = {}
+    lists: Lists = {}
+    for name, value in node.items():
+        path = f"{prefix}{name}"
+        if isinstance(value, str):
+            row[path] = value
+        elif isinstance(value, Mapping):
+            inner_row, inner_lists = _flatten(value, path + ".", depth + 1)
+            row |= inner_row
+            lists |= inner_lists
+        elif isinstance(value, list | tuple):
+            _check_depth(value, depth + 1)
+            lists[path] = list(value)
+        elif value is not None:
+            row[path] = value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+    return row, lists
+
+
+def _check_depth(node: Any, depth: int) -> None:
+    if depth >= DEEPEST_JSON:
+        raise SourceError(_TOO_DEEP)
+    for child in node.values() if isinstance(node, dict) else node:
+        if isinstance(child, dict | list):
+            _check_depth(child, depth + 1)
+
+
+def _review_lists(row: Row, lists: Lists) -> list[str]:
+    """The lists of an object that hold reviews. None do where the object is itself a review."""
+    of_objects = [path for path, items in lists.items() if items and isinstance(items[0], Mapping)]
+    names = {path: key(path.rpartition(".")[2]) for path in lists}
+    named = [path for path in lists if re.fullmatch(WORDS["review_lists"], names[path])]
+    if not (of_objects or named) or _has_text(row):
+        return []
+    if any(lists[path] for path in named):
+        return named
+    others = [path for path in of_objects if not re.fullmatch(WORDS["attachments"], names[path])]
+    if any(rank("rating", name) is not None for name in row):  # stars without words, and comments on them
+        others = [path for path in others if names[path] != "comments"]
+    return [path for path in others if any(map(_holds_text, lists[path][:20]))] or named
+
+
+def _has_text(row: Row) -> bool:
+    tiers = (rank("text", name.removesuffix(".label")) for name in row)
+    return any(tier is not None and tier <= 2 for tier in tiers)
+
+
+def _holds_text(node: Any) -> bool:
+    if not isinstance(node, Mapping):
+        return False
+    row, lists = _flatten(node)
+    return _has_text(row) or bool(_review_lists(row, lists))
+
+
+def _parent_fields(row: Row, path: str, holders: list[str]) -> Row:
+    owner = path.rpartition(".")[0]
+    own = {name.removeprefix(owner + "."): cell for name, cell in row.items() if name.startswith(owner + ".")}
+    if len(holders) > 1:  # {"B001": [reviews], "B002": {"name": ..., "reviews": [...]}}
+        is_named = re.fullmatch(WORDS["review_lists"], key(path.rpartition(".")[2]))
+        return {PARENT + name: cell for name, cell in (own | {"key": owner if is_named else path}).items()}
+    fields = row | own
+    return {PARENT + name: cell for name, cell in fields.items() if _names_item(PARENT + name)}
+
+
+def _names_item(name: str) -> bool:
+    return rank("item_id", name) is not None or rank("item_name", name) is not None
+
+
+def frames_of(rows: Iterable[Row]) -> Iterator[pl.DataFrame]:
+    batch: list[Row] = []
+    size = 0
+    for row in rows:
+        batch.append(row)
+        size += sum(map(len, row.values())) + 100 * len(row)
+        if size > BATCH_BYTES:
+            yield _frame(batch)
+            batch, size = [], 0
+    yield _frame(batch)
+
+
+def _frame(rows: list[Row]) -> pl.DataFrame:
+    paths = list(dict.fromkeys(chain.from_iterable(rows)))
+    check_width(len(paths))
+    names = distinct_names([whole_characters(path) for path in paths])
+    return pl.DataFrame(
+        [strings(name, [row.get(path) for row in rows]) for name, path in zip(names, paths, strict=True)]
+    )
