@@ -1,5 +1,6 @@
 """The bundled example, built once. Tests that write use a copy of it."""
 
+import os
 import shutil
 from typing import NamedTuple
 
@@ -14,6 +15,14 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_sessionfinish(session):
+    """CI installs every optional program, so there a skipped test is a failure."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("REVIEWPICK_REQUIRE_ALL") and reporter and reporter.stats.get("skipped"):
+        reporter.write_line("\nREVIEWPICK_REQUIRE_ALL is set, and tests were skipped.", red=True)
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 
 class Run(NamedTuple):
@@ -45,6 +54,18 @@ def shop(shop_path):
 def live_path(shop_path, tmp_path):
     """A copy of the example's index to write to."""
     return shutil.copyfile(shop_path, tmp_path / "live.db")
+
+
+@pytest.fixture(scope="session")
+def build_plainly():
+    """Build from rows by seed words alone, so that a test knows just which sentence has which aspect."""
+    aspects = {name: [name] for name in ("location", "staff", "pool", "view", "breakfast", "noise")}
+
+    def build(rows, **options):
+        rows = [{"item_id": "inn", "review_id": f"r{number}"} | row for number, row in enumerate(rows)]
+        return reviewpick.build(rows, **{"aspects": aspects, "tagger": "seeds", "encoder": "none"} | options)
+
+    return build
 
 
 @pytest.fixture

@@ -1,0 +1,64 @@
+import pytest
+
+import reviewpick
+
+
+@pytest.mark.parametrize("cares", [["noise"], {"noise": 3}, "noise", " Noise ", "noise=2", "noise: 1"])
+def test_ways_to_name_an_aspect_agree(shop, cares):
+    selection = shop.select("harbour-view", cares=cares)
+    assert selection == shop.select("harbour-view", cares=["noise"])
+    assert selection.basis == "cares"
+    assert all(pick.reason.startswith("Covers noise, which you asked about") for pick in selection.picks)
+
+
+def test_weights_order_the_overview(shop):
+    overview = shop.select("harbour-view", cares={"price": 1, "view": 3}).overview
+    assert [topic.aspect for topic in overview[:2]] == ["view", "price"]
+
+
+def test_free_text_finds_what_no_aspect_names(shop):
+    selection = shop.select("harbour-view", cares="I want somewhere good for toddlers")
+    found = [pick.text[h.start : h.end] for pick in selection.picks for h in pick.highlights if "toddlers" in h.aspects]
+    assert any("toddler" in sentence for sentence in found)
+    assert "toddlers, which you asked about" in selection.picks[0].reason
+
+
+def test_free_text_finds_a_word_that_the_model_never_saw(build_plainly):
+    index = build_plainly([{"text": "Kind staff."}, {"text": "Warm pool."}])
+    index.add([{"item_id": "inn", "review_id": "new", "text": "They lend out kayaks."}])
+    assert index.select(cares="kayak", k=1).picks[0].review_id == "new"
+
+
+def test_free_text_says_when_nothing_mentions_it(shop):
+    selection = shop.select("harbour-view", cares="helicopter")
+    assert selection.notes == ["No review of this item mentions “helicopter”."]
+    assert selection.picks == shop.select("harbour-view").picks
+
+
+def test_ptrs_takes_aspects_but_no_free_text(shop):
+    assert "pool" in shop.select("palm-court", cares=["pool"], method="ptrs", k=1).picks[0].covers
+    with pytest.raises(reviewpick.RequestError, match="no free text"):
+        shop.select("palm-court", cares="toddler", method="ptrs")
+
+
+def test_browsing_history_pulls_toward_what_those_items_are_known_for(build_plainly):
+    rows = [{"item_id": "lido", "text": f"The pool is {length} metres long."} for length in range(20, 40)]
+    rows += [{"text": f"The {topic} gets {marks} marks."} for topic in ("pool", "staff", "view") for marks in range(9)]
+    index = build_plainly(rows)
+
+    def pool(**options):
+        return next(topic.interest for topic in index.select("inn", **options).overview if topic.aspect == "pool")
+
+    assert pool(history=["lido", "unreviewed"]) > pool()
+    assert index.select("inn", history=["lido"]).basis == "history"
+    assert "not used" in index.select("inn", history=["unreviewed"]).notes[0]
+
+
+def test_a_first_review_takes_effect_at_once(live_path):
+    with reviewpick.open(live_path) as index:
+        before = index.interests("harbour-view", "newcomer")
+        index.add(
+            [{"item_id": "old-mill", "user_id": "newcomer", "text": "The pool was lovely. We swam in the pool daily."}]
+        )
+        assert index.interests("palm-court", "newcomer")["pool"] > 1.1 * index.interests("palm-court")["pool"]
+        assert before == index.interests("harbour-view")
