@@ -7,7 +7,6 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from reviewpick.cli import main
 from reviewpick.sources.crawl import walk
 
 
@@ -41,13 +40,8 @@ def shop(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def collect(capsys):
-    def run(*arguments):
-        with pytest.raises(SystemExit) as end:
-            main(["collect", *arguments, "--delay", "0"])
-        return end.value.code, *capsys.readouterr()
-
-    return run
+def collect(run):
+    return lambda *arguments: run("collect", *arguments, "--delay", "0")
 
 
 def test_it_says_what_it_got_and_what_it_missed(shop, collect):
@@ -55,6 +49,13 @@ def test_it_says_what_it_got_and_what_it_missed(shop, collect):
     assert (code, out) == (0, "shop.jsonl holds 4 reviews of 2 items.\n")
     assert "Left out 2 ratings with no text." in err
     assert f"{shop}/gone.html gives HTTP 404" in err
+
+
+def test_select_takes_the_collected_file(shop, collect, run):
+    collect(shop)
+    code, out, _ = run("select", "reviews.jsonl", "--item", "mug", "--aspects", "hotel", "--encoder", "none", "--json")
+    assert code == 0
+    assert {pick["text"] for pick in json.loads(out)["picks"]} == {"A good mug.", "A poor mug."}
 
 
 def test_a_run_that_meets_its_limit_says_how_to_go_on(shop, collect):

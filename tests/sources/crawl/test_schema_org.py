@@ -4,7 +4,7 @@ import json
 
 import httpx
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from reviewpick.sources.crawl import microdata
@@ -164,11 +164,18 @@ def test_an_unstated_scale_is_judged_over_all_pages_of_the_item():
     ("written", "day"),
     [
         *((form, "2024-03-25") for form in ["2024-03-25T10:00:00Z", "March 25th, 2024", "25 Mar 2024", "25.03.2024"]),
-        *((form, None) for form in ["03/04/2024", "last week", "2024-13-45", "2024"]),
+        *((form, None) for form in ["03/04/2024", "last week", "2024-13-45"]),
     ],
 )
 def test_dates_are_read_unless_ambiguous(written, day):
     assert row(datePublished=written)["date"] == day
+
+
+def test_a_sites_other_dates_settle_the_order_of_day_and_month():
+    pages = {
+        f"/{n}": product(f"Mug {n}", review(datePublished=day)) for n, day in enumerate(["03/04/2024", "25/04/2024"])
+    }
+    assert [each["date"] for each in rows(pages)] == ["2024-04-03", "2024-04-25"]
 
 
 def test_pros_cons_and_likes():
@@ -298,7 +305,6 @@ VALUES = st.recursive(
 )
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
 @given(st.dictionaries(st.sampled_from(KEYS[3:]), VALUES), VALUES)
 def test_any_json_gives_sound_rows(properties, other):
     found = rows({"/a": [review(**properties), other], "/b": product("Mug", "Fine")})

@@ -3,12 +3,18 @@
 import hashlib
 import json
 from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from reviewpick.errors import StoreError
+import polars as pl
+
+from reviewpick.errors import SourceError, StoreError
+from reviewpick.sources.crawl.addresses import host
 from reviewpick.sources.crawl.findings import Findings, Review, folded
 from reviewpick.sources.crawl.items import Item, identify_items
+from reviewpick.sources.dates import days, find_order, parse_date
+from reviewpick.sources.ratings import Scale
 
 Row = dict[str, Any]
 
@@ -19,12 +25,13 @@ _PARTICULARS = ("date", "rating", "user_id", "title")
 
 def review_rows(pages: list[Findings]) -> list[Row]:
     """Rows by item, including those of ratings that have no text."""
-    items = identify_items(pages)
+    items, dates = identify_items(pages), _dates(pages)
     sightings: dict[Item, list[tuple[Review, str]]] = defaultdict(list)
     names: dict[str | None, set[str]] = defaultdict(set)
     for position, page in enumerate(pages):
         for review in page.reviews:
-            sightings[items[position, review.item]].append((review, page.fetched_from))
+            dated = review._replace(date=dates.get((host(page.url), review.date)))
+            sightings[items[position, review.item]].append((dated, page.fetched_from))
             names[review.profile].add(folded(review.author))
     # An address that several names share is a placeholder, not a person.
     people = {profile for profile, known in names.items() if profile and len(known - {""}) <= 1}
@@ -64,6 +71,22 @@ def _row(item: Item, review: Review, url: str, best: float | None, people: set[s
     }
 
 
+def _dates(pages: list[Findings]) -> dict[tuple[str, str | None], str]:
+    """The ISO day of each host's dates. 03/04/2025 has one only if the host's other dates show its order."""
+    written: dict[str, set[str]] = defaultdict(set)
+    for page in pages:
+        written[host(page.url)].update(review.date for review in page.reviews if review.date)
+    dates: dict[tuple[str, str | None], str] = {}
+    for site, texts in written.items():
+        cells, order = days(pl.Series(list(texts), dtype=pl.String)).to_list(), None
+        with suppress(SourceError):
+            order = find_order(cells, "date")
+        for text, cell in zip(texts, cells, strict=True):
+            if day := parse_date(cell, order):
+                dates[site, text] = day.isoformat()
+    return dates
+
+
 def _unstated_best(item: Item, reviews: list[Review]) -> float | None:
     """The top of the scale for ratings that name none: 5, as schema.org says, unless the item's pages belie it."""
     if any(review.best is None and (review.score or 0) > 5 for review in reviews):
@@ -76,11 +99,11 @@ def _stars(score: float | None, worst: float | None, best: float | None) -> floa
         return None
     if worst is None:
         worst = 0 if best == 1 else 1
-    if worst >= best or not min(worst, 0) <= score <= best or (score == 0 and worst > 0):  # 0 of 1 to 5 is "unrated"
+    if worst >= best:
         return None
-    if best >= 5 and worst in (0, 1):
-        return round(max(1.0, 5 * score / best), 2)  # 8 of 10 and 80% are both four stars
-    return round(max(1.0, 1 + 4 * (score - worst) / (best - worst)), 2)
+    in_proportion = best >= 5 and 0 <= worst <= 1  # 8 of 10 and 80% are both four stars
+    stars = 1.0 if score == worst else Scale(best, None if in_proportion else worst).stars(score)
+    return stars and round(stars, 2)
 
 
 def _distinct(rows: list[Row]) -> list[Row]:

@@ -2,21 +2,18 @@
 
 import html
 import re
-from contextlib import suppress
-from datetime import datetime
 
 from reviewpick.sources.crawl.addresses import host, is_home, listing, on_site
 from reviewpick.sources.crawl.findings import Mention, Review, folded
 from reviewpick.sources.crawl.nodes import Node
 from reviewpick.sources.identity import EMAIL
+from reviewpick.sources.ratings import parse_rating
 
 _REVIEWS = ("Review", "UserReview", "CriticReview", "EmployerReview", "Recommendation")
 _PAGES = ("WebPage", "ItemPage", "CollectionPage", "ItemList")
 _PRODUCTS = ("Product", "ProductGroup")
 _CODES = ("productGroupID", "sku", "productID", "gtin", "gtin13", "gtin14", "gtin12", "gtin8", "isbn", "identifier")
 _SIDE_SHOWS = ("isRelatedTo", "isSimilarTo", "hasVariant", "itemListElement", "item", "author", "publisher", "seller")
-_DATE_FORMATS = ("%Y %m %d", "%d %m %Y", "%m %d %Y", "%B %d %Y", "%b %d %Y", "%d %B %Y", "%d %b %Y")
-_NUMBER = r"-?\d{1,6}(?:[.,]\d+)?"
 
 
 def reviews_in(nodes: list[Node], url: str) -> tuple[list[Mention], list[Review]]:
@@ -72,18 +69,17 @@ def _review(node: Node, position: int, item: Mention, url: str) -> Review:
     profile = _own_address(author, url)
     if profile and (listing(profile) == listing(url) or re.search(EMAIL, profile.replace("%40", "@"))):
         profile = None
-    stated = rating.text("ratingValue") or node.text("ratingValue") or ""
-    out_of = re.search(rf"(?:/|of)\s*({_NUMBER})", stated)
+    score, scale = parse_rating((rating.text("ratingValue") or node.text("ratingValue") or "")[:100]) or (None, None)
     return Review(
         item=position,
         text=_text(node),
         title=None if folded(title) == folded(item.name) else title,
         author=None if name and re.search(EMAIL, name) else name,
         profile=profile,
-        date=_date(node.text("datePublished", "dateCreated")),
-        score=_number(stated),
+        date=node.text("datePublished", "dateCreated"),
+        score=score,
         worst=_number(rating.text("worstRating")),
-        best=_number(rating.text("bestRating") or (out_of[1] if out_of else "100" if "%" in stated else None)),
+        best=scale.high if scale else _number(rating.text("bestRating")),
         helpful_votes=_votes(node),
         photos=len(set(node.values("image") or node.values("associatedMedia"))) or None,
     )
@@ -107,8 +103,8 @@ def _name(text: str | None) -> str | None:
 
 
 def _number(text: str | None) -> float | None:
-    found = re.search(_NUMBER, text or "")
-    return float(found[0].replace(",", ".")) if found else None
+    parsed = parse_rating(text[:100]) if text else None
+    return parsed[0] if parsed else None
 
 
 def _votes(review: Node) -> int | None:
@@ -119,13 +115,3 @@ def _votes(review: Node) -> int | None:
     ]
     count = (review.text("upvoteCount") or next(iter(likes), None) or "").replace(",", "")
     return int(count) if re.fullmatch(r"[0-9]{1,9}", count) else None
-
-
-def _date(text: str | None) -> str | None:
-    """The day as the site states it. One with two readings, such as 03/04/2025, is left empty."""
-    words = re.findall(r"\d+|[A-Za-z]{3,}", (text or "")[:60])
-    readings = set()
-    for form in _DATE_FORMATS:
-        with suppress(ValueError):
-            readings.add(datetime.strptime(" ".join(words[:3]), form).date())
-    return readings.pop().isoformat() if len(readings) == 1 else None
