@@ -5,7 +5,7 @@ from contextlib import closing
 from reviewpick.errors import StoreError
 from reviewpick.index.view import Cache, View
 from reviewpick.store import places, records, schema, texts
-from reviewpick.store.copying import copy_index
+from reviewpick.store.copying import Move, copy_index, stream_rows
 from reviewpick.store.database import Database, Session
 from reviewpick.store.places import Draft, Place
 
@@ -27,9 +27,14 @@ def publish(draft: Draft, place: Place, left_out: set[str]) -> None:
         draft.move_to(place)
         return
     with closing(places.connect(place)) as target, target.writing() as live, draft.writing() as drafted:
-        if schema.holds_index(live, target.name) and (since := texts.forgotten(live) - left_out):
-            _drop_forgotten(drafted, since)
-        copy_index(drafted, live, target.name, (*schema.SOURCE_TABLES, *schema.LEARNED_TABLES))
+        replace_with(drafted, live, target.name, left_out)
+
+
+def replace_with(drafted: Session, live: Session, name: str, left_out: set[str], move: Move = stream_rows) -> None:
+    """Copy a draft over the live index, less whatever that has forgotten since the draft was begun."""
+    if schema.holds_index(live, name) and (since := texts.forgotten(live) - left_out):
+        _drop_forgotten(drafted, since)
+    copy_index(drafted, live, name, (*schema.SOURCE_TABLES, *schema.LEARNED_TABLES), move)
 
 
 def copy(source: Database, place: Place) -> None:

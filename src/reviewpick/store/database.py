@@ -12,8 +12,10 @@ _KEYS_A_STATEMENT = 900  # within every SQLite build's limit on parameters
 class Session(Protocol):
     """One transaction. Statements mark their parameters with `?`."""
 
-    SEQ: str  # the names of the two column types that differ between databases
+    SEQ: str  # the column types that differ between databases
     BYTES: str
+    TEXT: str
+    ELSEWHERE: str  # how to keep an index apart from somebody else's tables
 
     def rows(self, sql: str, values: Sequence[object] = ()) -> list[Row]: ...
 

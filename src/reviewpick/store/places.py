@@ -29,7 +29,7 @@ def is_sqlite_file(place: Place) -> bool:
 
 def connect(place: Place) -> Database:
     if is_server(place):
-        require_extra("postgres", "psycopg", "psycopg_pool")
+        require_extra("postgres", "psycopg")
         from reviewpick.store.postgres import Postgres
 
         return Postgres(os.fspath(place))

@@ -77,7 +77,10 @@ _LOOKUPS = (
 def create_tables(session: Session) -> None:
     for table, columns in TABLES.items():
         definitions = ", ".join(f"{name} {kind}" for name, kind in columns.items())
-        session.run(f"CREATE TABLE {table} ({definitions.replace('SEQ', session.SEQ).replace('BYTES', session.BYTES)})")
+        definitions = (
+            definitions.replace("SEQ", session.SEQ).replace("BYTES", session.BYTES).replace("TEXT", session.TEXT)
+        )
+        session.run(f"CREATE TABLE {table} ({definitions})")
     session.insert("reviewpick", list(TABLES["reviewpick"]), [(FORMAT, 0, 0, 0, 0)])
 
 
@@ -93,7 +96,7 @@ def holds_index(session: Session, name: str) -> bool:
     if not tables:
         return False
     if "reviewpick" not in tables:
-        raise StoreError(f"{name} is not a reviewpick index, and was left as it is. Name another place.")
+        raise StoreError(f"{name} is not a reviewpick index, and was left as it is. {session.ELSEWHERE}")
     found = session.rows("SELECT format FROM reviewpick")[0][0]
     if found > FORMAT:
         raise StoreError(f"{name} has format {found}, and this reviewpick reads up to {FORMAT}. Upgrade reviewpick.")

@@ -25,7 +25,8 @@ _ADVICE = {
 
 
 class SqliteSession:
-    SEQ, BYTES = "INTEGER", "BLOB"
+    SEQ, BYTES, TEXT = "INTEGER", "BLOB", "TEXT"
+    ELSEWHERE = "Name another file."
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
