@@ -1,27 +1,35 @@
-"""A frozen model of a shop's reviews, and how it is applied to a batch of texts."""
+"""A frozen model of a shop's reviews. Everything that it gives depends on the review and the model alone."""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
 
 from reviewpick.analysis.analysed import Analysed, Opinions, Sentences, Terms
+from reviewpick.analysis.analyser import Analyser
+from reviewpick.analysis.quality import review_quality
 from reviewpick.analysis.vocabulary import Vocabulary
-from reviewpick.arrays import Array, Arrays, json_value, offsets_of, owners_of
+from reviewpick.arrays import Array, Arrays, json_value, offsets_of
+from reviewpick.errors import RequestError
 from reviewpick.text.scan import scan
-from reviewpick.text.words import term_ids
+
+_CHUNK_BYTES = 1_000_000  # of text: the arrays of so much stay in the processor's cache
+_MOST_THREADS = 8
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     aspects: tuple[str, ...]
-    keywords: dict[str, list[str]]
+    keywords: dict[str, list[str]] = field(repr=False)
     summary: str
-    _arrays: Arrays
+    _arrays: Arrays = field(repr=False)
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> Model:
@@ -35,35 +43,45 @@ class Model:
     def vocabulary(self) -> Vocabulary:
         return Vocabulary.from_arrays(self._arrays)
 
-    def analyse(self, texts: pl.Series | Sequence[str]) -> Analysed:
-        vocabulary = self.vocabulary
-        found = scan([text or "" for text in (texts.to_list() if isinstance(texts, pl.Series) else texts)])
-        words = found.spell(np.arange(len(found.keys)))
-        ids = np.array(term_ids(words, vocabulary.stemmer), np.uint32)
-        rows = vocabulary.rows(ids)
-        bits = (vocabulary.aspect_weights[rows] > 0.5) & (rows >= 0)[:, None]
-        form_masks = bits @ (np.uint64(1) << np.arange(len(self.aspects), dtype=np.uint64))
-        firsts, owners = found.token_offsets[:-1], owners_of(found.sentence_offsets)
-        masks = np.bitwise_or.reduceat(form_masks[found.forms], firsts)
-        tones = np.where(rows >= 0, self._arrays["tones"][rows], 0)
-        tone = np.tanh(np.add.reduceat(tones[found.forms], firsts)).astype(np.float32)
-        kept = np.array([word not in vocabulary.stop_words for word in words], bool)[found.forms]
-        never, tagged = np.zeros(len(firsts), bool), np.flatnonzero(masks)
-        hits = np.zeros((len(found.lengths), len(self.aspects)), np.uint8)
-        keyed = np.flatnonzero(form_masks[found.forms])
-        np.add.at(hits, owners[owners_of(found.token_offsets)[keyed]], bits[found.forms[keyed]])
-        return Analysed(
-            Sentences(found.sentence_offsets, found.start, found.end, found.words, masks, tone, never, never),
-            Opinions(
-                offsets_of(masks > 0)[found.sentence_offsets], tagged.astype(np.int32),
-                found.start[tagged], found.end[tagged], masks[tagged], tone[tagged],
-            ),
-            Terms(offsets_of(kept)[found.token_offsets], ids[found.forms[kept]]),
-            np.zeros(len(found.lengths), np.uint16),
-            hits,
-            (found.lengths / (found.lengths + 300)).astype(np.float32),
-        )  # fmt: skip
+    @cached_property
+    def _analyser(self) -> Analyser:
+        return Analyser(self._arrays)
+
+    def analyse(self, texts: pl.Series | Sequence[str | None]) -> Analysed:
+        """Sentences, aspects, tone and terms. A null or empty text has no sentences."""
+        column, analyser = _column(texts), self._analyser
+        ends = np.cumsum(column.str.len_bytes().to_numpy(), dtype=np.int64)
+        cuts = [0, *(np.flatnonzero(np.diff(ends // _CHUNK_BYTES)) + 1).tolist(), len(column)]
+        if len(cuts) == 2:
+            return analyser(scan(column.to_list()))
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+            return _joined(
+                list(pool.map(lambda cut: analyser(scan(column[cut[0] : cut[1]].to_list())), pairwise(cuts)))
+            )
 
     def quality(self, reviews: pl.DataFrame, analysed: Analysed) -> Array:
-        votes = reviews["helpful_votes"].fill_null(0).to_numpy()
-        return np.asarray(0.6 * analysed.text_quality + 0.4 * votes / (votes + 2), np.float32)
+        """From 0 to 1 for each review, by its text, its votes for its age, its date and whether it is verified."""
+        return review_quality(reviews, analysed.text_quality, self._arrays["vote_scale"])
+
+
+def _column(texts: pl.Series | Sequence[str | None]) -> pl.Series:
+    if isinstance(texts, str):
+        raise RequestError("One string was given where a list of texts is needed. Put it in a list.")
+    try:
+        column = texts.cast(pl.String) if isinstance(texts, pl.Series) else pl.Series(list(texts), dtype=pl.String)
+    except (TypeError, ValueError, pl.exceptions.PolarsError) as error:
+        raise RequestError("The texts are not all valid strings. Give a list or a polars series of strings.") from error
+    return column.fill_null("")
+
+
+def _joined(parts: list[Analysed]) -> Analysed:
+    def ragged(tables: Sequence[tuple[Array, ...]]) -> list[Array]:
+        offsets, *columns = zip(*tables, strict=True)
+        return [offsets_of(np.concatenate([np.diff(own) for own in offsets])), *map(np.concatenate, columns)]
+
+    sentences, opinions, terms, *by_text = zip(*parts, strict=True)
+    firsts = offsets_of(np.array([len(own.start) for own in sentences])).tolist()
+    shifted = [own._replace(sentence=own.sentence + first) for own, first in zip(opinions, firsts, strict=False)]
+    return Analysed(
+        Sentences(*ragged(sentences)), Opinions(*ragged(shifted)), Terms(*ragged(terms)), *map(np.concatenate, by_text)
+    )

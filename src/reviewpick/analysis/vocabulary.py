@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from reviewpick.arrays import Array, Arrays, json_value
+from reviewpick.text.keys import find
 from reviewpick.text.words import term_ids, words_of
 
 
@@ -17,6 +18,7 @@ class Vocabulary:
     idf: Array  # float32
     vectors: Array  # float32 unit rows
     aspect_weights: Array  # float32, rows x aspects, 0 to 1
+    tones: Array  # float32 a row, -1 to 1
     stemmer: str
     stop_words: frozenset[str]
 
@@ -27,7 +29,10 @@ class Vocabulary:
         vectors = arrays["vectors"].astype(np.float32)
         vectors /= np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1e-9)[:, None]
         weights = arrays["aspect_weights"].astype(np.float32) / 255
-        return cls(arrays["ids"], arrays["idf"], vectors, weights, about["stemmer"], frozenset(about["stop_words"]))
+        tones = np.tanh(arrays["term_tones"][:, 0])
+        return cls(
+            arrays["ids"], arrays["idf"], vectors, weights, tones, about["stemmer"], frozenset(about["stop_words"])
+        )
 
     def rows(self, ids: Array) -> Array:
         """The row of each term id, or -1 for a term that the model does not know."""
@@ -51,11 +56,3 @@ class Vocabulary:
         order = np.argsort(-self.idf, kind="stable")
         slots[self.ids[order] & (len(slots) - 1)] = order
         return slots
-
-
-def find(keys: Array, wanted: Array) -> Array:
-    """The position (int32) of each of `wanted` among the sorted `keys`, or -1."""
-    if not len(keys):
-        return np.full(len(wanted), -1, np.int32)
-    at = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
-    return np.where(keys[at] == wanted, at, -1).astype(np.int32)

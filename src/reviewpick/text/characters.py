@@ -11,7 +11,8 @@ LOWER, UPPER, CASELESS, DIGIT, IDEOGRAPH = range(5)
 SPACE, NEWLINE, DOT, BANG, WIDE_STOP, CLOSER, APOSTROPHE, PAUSE, SYMBOL, BULLET = range(5, 15)
 LAST = 0xFFFF  # later code points, mostly emoji, are symbols like this one
 
-UNSPACED = "\u0e01-\u0eff\u1000-\u109f\u1780-\u17d3\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff"
+# Pairs of a first and a last character, as a regular expression takes them. Signs of money stand alone too.
+UNSPACED = "$-$£-¥€-€₹-₹\u0e01-\u0eff\u1000-\u109f\u1780-\u17d3\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff"
 MARKS = "\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0981-\u0df3"  # accents and vowel signs, which are no letters
 _PUNCTUATION = {
     NEWLINE: "\n\r\x0b\x0c\x85\u2028\u2029",

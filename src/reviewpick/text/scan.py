@@ -37,6 +37,19 @@ class Scan(NamedTuple):
         spans = zip(self.spelling_offsets[forms].tolist(), self.spelling_offsets[forms + 1].tolist(), strict=True)
         return [letters[start:end] for start, end in spans]
 
+    def only(self, kept: Array) -> "Scan":
+        """Just the texts marked in `kept`. Forms keep their numbers."""
+        sentence_counts, token_counts = np.diff(self.sentence_offsets), np.diff(self.token_offsets)
+        sentences = np.repeat(kept, sentence_counts)
+        tokens = np.repeat(sentences, token_counts)
+        return self._replace(
+            sentence_offsets=offsets_of(sentence_counts[kept]),
+            token_offsets=offsets_of(token_counts[sentences]),
+            **{name: getattr(self, name)[kept] for name in ("symbols", "lengths")},
+            **{name: getattr(self, name)[sentences] for name in ("start", "end", "words")},
+            **{name: getattr(self, name)[tokens] for name in ("forms", "token_start", "token_flags")},
+        )
+
 
 def scan(texts: Sequence[str]) -> Scan:
     """A stretch of text with no word in it, such as a row of stars, is no sentence."""

@@ -49,7 +49,7 @@ def _among(word: int, words: Array) -> bool:
 def _dot_ends(points: Array, kinds: Array, start: int, dot: int, after: int, following: int, end: int) -> bool:
     """Whether the dots at dot:after end the sentence that began at `start`; the next non-space is at `following`."""
     coming = kinds[following]
-    if after - dot > 1 and kinds[dot + 1] == DOT or points[dot] != 46:  # an ellipsis
+    if (after - dot > 1 and kinds[dot + 1] == DOT) or points[dot] != 46:  # an ellipsis
         return bool(coming in (UPPER, CASELESS, IDEOGRAPH))
     first, word = dot, 0
     while first > start and kinds[first - 1] <= DIGIT:

@@ -15,6 +15,10 @@ _LETTERS = f"(?:[^\\W_{UNSPACED}\U00010000-\U0010ffff]|[{MARKS}])+"
 _WORD = re.compile(f"[{UNSPACED}]|{_LETTERS}(?:'{_LETTERS})*")
 _ONE_FOR_ONE = str.maketrans({"’": "'", "´": "'", "`": "'", "İ": "i", "Σ": "σ"})  # as the scanner folds them
 _LONGEST_STEMMED = 40
+# English stemming would merge these with words that mean something else in a review: friend, set, rate, add, park.
+_KEPT_WHOLE = """accommodating appointed attentive crowded dated friendly helpful lighting likely lovely
+parking rated rating ratings responsive setting settings timely useful"""
+_OWN_STEMS = {word: word.removesuffix("s") for word in _KEPT_WHOLE.split()} | {"added": "add", "adding": "add"}
 _stemmers = threading.local()  # a stemmer holds state, so threads cannot share one
 
 
@@ -30,8 +34,9 @@ def stems_of(words: Iterable[str], stemmer: str) -> list[str]:
     made = vars(_stemmers)
     if stemmer not in made:
         made[stemmer] = Stemmer.Stemmer(stemmer, 0)
-    stems: list[str] = made[stemmer].stemWords([word[:_LONGEST_STEMMED].removesuffix("'s") for word in words])
-    return stems
+    plain = [word[:_LONGEST_STEMMED].removesuffix("'s") for word in words]
+    stems: list[str] = made[stemmer].stemWords(plain)
+    return list(map(_OWN_STEMS.get, plain, stems)) if stemmer == "english" else stems
 
 
 def term_ids(words: Iterable[str], stemmer: str) -> list[int]:

@@ -1,0 +1,83 @@
+"""Apply a model's arrays to one scanned batch of texts."""
+
+import numpy as np
+
+from reviewpick.analysis import quality, tags
+from reviewpick.analysis.analysed import Analysed, Sentences, Terms
+from reviewpick.analysis.tone import PairTable, token_pairs
+from reviewpick.arrays import Array, Arrays, json_value, offsets_of
+from reviewpick.text.clauses import moods
+from reviewpick.text.detect import language_codes
+from reviewpick.text.keys import find
+from reviewpick.text.languages import CONTRAST, FOREIGN, LEAN, STOP
+from reviewpick.text.phrases import join_phrases
+from reviewpick.text.scan import Scan
+from reviewpick.text.words import term_ids
+
+
+class Analyser:
+    """Tables that are indexed by a term's row end in a row of zeros, which -1, an unknown term, selects."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        about = json_value(arrays["about"])
+        self._stemmer, self._language, self._arrays = about["stemmer"], about["language"], arrays
+        weights = arrays["aspect_weights"].astype(np.float32) / 255
+        self._evidence = tags.evidence_of(weights)
+        self._telling = self._evidence.any(axis=1)
+        self._keywords = np.vstack([weights >= tags.KEYWORD, np.zeros(weights.shape[1], bool)])
+        self._is_keyword = self._keywords.any(axis=1)
+        self._idf = np.append(arrays["idf"], np.float32(0))
+        self._term_tones = np.append(arrays["term_tones"], np.zeros(2, np.float32))
+        self._pairs, self._pair_tones = PairTable(arrays["pair_ids"]), np.append(arrays["pair_tones"], np.float32(0))
+        self._form_rows = find(arrays["ids"], arrays["form_ids"])
+
+    def __call__(self, found: Scan) -> Analysed:
+        ids, rows, roles = self._forms(found)
+        firsts, token_rows, token_roles = found.token_offsets[:-1], rows[found.forms], roles[found.forms]
+        tag_rows = join_phrases(found, ids, token_rows, self._arrays["beginnings"], self._arrays["ids"])
+        masks = tags.tag(found, tag_rows, self._evidence, self._telling)
+
+        negated, stress = moods(found, roles)
+        tones = self._term_tones[2 * token_rows + negated]
+        tones += self._pair_tones[self._pairs.rows(token_pairs(found, ids, negated))]
+        content = token_roles & STOP == 0
+        term_counts = np.add.reduceat(content, firsts, dtype=np.int64)
+        stops = np.diff(found.token_offsets) - term_counts
+        # A sentence in another language has no tone: German "die" and "war" are no complaints.
+        own = np.add.reduceat(token_roles >= FOREIGN, firsts, dtype=np.int64) < np.maximum(2 * stops, 2)
+        if not own.all():
+            tones *= np.repeat(own, np.diff(found.token_offsets))
+        felt = np.add.reduceat(tones * stress, firsts)
+        polarity = np.tanh(felt + self._arrays["tone_bias"] * (felt != 0))
+
+        opening = token_roles[firsts]
+        follows = np.ones(len(firsts) + 1, bool)
+        follows[found.sentence_offsets] = False
+        turns, leans = (follows[:-1] & (opening & role != 0) for role in (CONTRAST, LEAN))
+        measures, prose = quality.text_measures(found, roles, self._idf[rows], masks)
+        return Analysed(
+            Sentences(found.sentence_offsets, found.start, found.end, found.words, masks, polarity, turns, leans),
+            tags.opinions(found, roles, tag_rows, self._evidence, tones, masks, polarity),
+            Terms(offsets_of(term_counts), ids[found.forms[content]]),
+            language_codes(found, self._language),
+            self._keyword_hits(found, tag_rows),
+            quality.text_quality(measures, prose, self._arrays["quality_weights"]),
+        )
+
+    def _forms(self, found: Scan) -> tuple[Array, Array, Array]:
+        """Each form's term id, row and role. Only forms that the model has not met are stemmed."""
+        arrays = self._arrays
+        at = find(arrays["form_keys"], found.keys)
+        ids, rows, roles = arrays["form_ids"][at], self._form_rows[at], arrays["form_roles"][at]
+        new = np.flatnonzero(at < 0)
+        ids[new] = term_ids(found.spell(new), self._stemmer)
+        rows[new], roles[new] = find(arrays["ids"], ids[new]), 0
+        return ids, rows, roles
+
+    def _keyword_hits(self, found: Scan, rows: Array) -> Array:
+        texts, aspects = len(found.lengths), self._keywords.shape[1]
+        at = np.flatnonzero(self._is_keyword[rows])
+        owners = np.repeat(np.arange(texts), np.diff(np.searchsorted(at, found.token_offsets[found.sentence_offsets])))
+        hit, aspect = np.divmod(np.flatnonzero(self._keywords[rows[at]]), aspects)
+        hits = np.bincount(owners[hit] * aspects + aspect, minlength=texts * aspects)
+        return np.minimum(hits, 255).astype(np.uint8).reshape(texts, aspects)
