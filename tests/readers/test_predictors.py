@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reviewpick.readers import collaborative, personal, profiles
+from reviewpick.readers.effects import learn_effects
 from reviewpick.readers.history import Histories, by_reader, row_type
 from reviewpick.readers.importance import importance, to_unit
 
@@ -57,15 +58,14 @@ def test_similar_authors_weigh_more_and_no_likeness_gives_the_plain_mean():
     assert collaborative.similar_authors_mean(np.array([0.0, 0, 1]), authors, phi) == pytest.approx([0.5, 0.5, 0])
 
 
-def test_taste_is_shrunk_by_how_much_is_known_and_spreads_to_related_aspects():
+def test_an_effect_is_shrunk_by_how_much_is_known_and_spreads_to_related_values():
     random = np.random.default_rng(0)
-    readers = np.repeat(np.arange(1, 4001), 3)
-    differences = random.normal(size=4001)[readers, None] * [1, 1, 0] + random.normal(size=(len(readers), 3))
-    tastes = personal.learn_tastes(histories(readers, evidence=np.column_stack([np.ones(len(readers)), differences])))
-    once, often = (personal.taste_of(count * np.array([1.0, 1, 0, 0]), tastes) for count in (1, 10))
-    assert 0 < once[0] < often[0] < 1
-    assert once[1] > 0.2
-    assert abs(once[2]) < 0.05
+    groups = np.repeat(np.arange(4000), 3)
+    values = random.normal(size=4000)[groups, None] * [1, 1, 0] + random.normal(size=(len(groups), 3))
+    effects = learn_effects(np.column_stack([np.ones(len(groups)), values]), groups, np.zeros(3), 1)
+    once, often = (effects.estimate(count * np.array([1.0, 1, 0, 0])) for count in (1, 10))
+    assert once == pytest.approx([1 / 3, 1 / 3, 0], abs=0.05)  # the exact posterior mean
+    assert once[0] < often[0] < 1
 
 
 def test_a_prediction_is_a_distribution_however_strong_the_taste():

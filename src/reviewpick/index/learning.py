@@ -11,10 +11,10 @@ import numpy as np
 import polars as pl
 
 from reviewpick.analysis.learn import SAMPLE_SIZE, learn
-from reviewpick.arrays import Array, pack
+from reviewpick.arrays import Array
 from reviewpick.errors import RequestError
 from reviewpick.index.outline import Outline, Settings
-from reviewpick.index.packing import Learned, history_rows, importance_of, pack_items
+from reviewpick.index.packing import Learned, history_rows, importance_of, pack_items, word_counts
 from reviewpick.readers import personal, profiles
 from reviewpick.readers.history import Histories, by_reader, reader_key, row_type
 from reviewpick.store import records, texts
@@ -25,7 +25,7 @@ Progress: TypeAlias = Callable[[str, int, int | None], None]  # the stage, how m
 Notify: TypeAlias = Callable[[str], None]
 
 _REVIEWS_A_BATCH = 8_000
-_REVIEWS_FOR_MEANS = 5_000
+_REVIEWS_FOR_SWAY = 5_000
 _READERS_FOR_TASTES = 50_000
 
 
@@ -66,12 +66,12 @@ def learn_from(
     matcher = learn_matcher(
         model, sample, preset=settings.preset, encoder=settings.encoder, stand_ins=stand_in_tips, notify=notify
     )
-    some = sample.head(_REVIEWS_FOR_MEANS)
-    analysed = model.analyse(some["text"])
+    analysed = model.analyse(sample["text"])
     importance = importance_of(analysed)
-    rows = history_rows(analysed, importance, some["rating"].to_numpy())
-    sway = profiles.sway(rows, np.append(np.full(len(model.aspects), 0.3), 3.0))
-    return Learned(model, matcher, personal.everyones_mean(importance)), sway
+    described = personal.describe(importance, word_counts(analysed))
+    items = personal.learn_items(described, sample["item_id"].rank("dense").to_numpy())
+    rows = history_rows(analysed, importance, sample["rating"].to_numpy())[:_REVIEWS_FOR_SWAY]
+    return Learned(model, matcher, items), profiles.sway(rows, np.append(np.full(len(model.aspects), 0.3), 3.0))
 
 
 def stored_sample(session: Session) -> pl.DataFrame:
@@ -99,14 +99,12 @@ def finish_model(session: Session, learned: Learned, sway: Array, settings: Sett
     """Learn how readers differ, from their records, and store the model."""
     model, width = learned.model, len(learned.model.aspects)
     repeat_readers = records.some_histories(session, row_type(width).itemsize, _READERS_FOR_TASTES)
-    tastes = personal.learn_tastes(Histories.from_blobs(repeat_readers, width))
+    tastes = personal.learn_readers(Histories.from_blobs(repeat_readers, width))
     keywords = {aspect: list(model.keywords[aspect]) for aspect in model.aspects}
+    everyone = personal.typical_of(learned.items.mean)
     today = datetime.date.today().isoformat()
-    outline = Outline(
-        keywords, model.summary, today, learned.matcher.stand_ins, settings, learned.everyone, sway, tastes
-    )
-    parts = {"analysis": pack(model.to_arrays()), "matcher": pack(learned.matcher.to_arrays())}
-    records.put_model(session, parts | {"outline": outline.to_blob()})
+    outline = Outline(keywords, model.summary, today, learned.matcher.stand_ins, settings, everyone, sway, tastes)
+    records.put_model(session, learned.to_blobs() | {"outline": outline.to_blob()})
 
 
 def item_batches(sizes: Iterable[tuple[str, int]]) -> Iterator[list[str]]:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from reviewpick.arrays import Array, json_array, json_value, pack, unpack
-from reviewpick.readers.personal import Tastes
+from reviewpick.readers.effects import Effects
 
 
 class Settings(NamedTuple):
@@ -23,7 +23,7 @@ class Outline(NamedTuple):
     settings: Settings
     everyone: Array  # the corpus's mean unit importance
     sway: Array  # everyone's `rating` profile
-    tastes: Tastes
+    tastes: Effects
 
     def to_blob(self) -> bytes:
         about = {name: getattr(self, name) for name in self._fields[:4]} | {"settings": self.settings._asdict()}
@@ -34,4 +34,4 @@ class Outline(NamedTuple):
         arrays = unpack(blob)
         about = json_value(arrays.pop("about"))
         about["settings"] = Settings(**about["settings"])
-        return cls(**about, everyone=arrays.pop("everyone"), sway=arrays.pop("sway"), tastes=Tastes(**arrays))
+        return cls(**about, everyone=arrays.pop("everyone"), sway=arrays.pop("sway"), tastes=Effects(**arrays))

@@ -12,8 +12,9 @@ import polars as pl
 from reviewpick.analysis.analysed import Analysed
 from reviewpick.analysis.duplicates import near_duplicates
 from reviewpick.analysis.model import Model
-from reviewpick.arrays import Array, Arrays, json_array, owners_of, pack
+from reviewpick.arrays import Array, json_array, offsets_of, owners_of, pack, unpack
 from reviewpick.readers import personal
+from reviewpick.readers.effects import Effects
 from reviewpick.readers.history import ANONYMOUS, reader_key, row_type
 from reviewpick.readers.importance import importance, sum_by_aspect
 from reviewpick.selection.item import HAS_PHOTOS, INCENTIVISED, TONE_THRESHOLD, UNDATED, VERIFIED, Passages, Reviews
@@ -28,12 +29,16 @@ class Learned(NamedTuple):
 
     model: Model
     matcher: Matcher
-    everyone: Array
+    items: Effects
+
+    def to_blobs(self) -> dict[str, bytes]:
+        parts = {"analysis": self.model.to_arrays(), "matcher": self.matcher.to_arrays(), "items": self.items._asdict()}
+        return {part: pack(arrays) for part, arrays in parts.items()}
 
     @classmethod
-    def from_arrays(cls, model_arrays: Arrays, matcher_arrays: Arrays, everyone: Array) -> "Learned":
-        model = Model.from_arrays(model_arrays)
-        return cls(model, Matcher.from_arrays(matcher_arrays, model), everyone)
+    def from_blobs(cls, blobs: Mapping[str, bytes]) -> "Learned":
+        model = Model.from_arrays(unpack(blobs["analysis"]))
+        return cls(model, Matcher.from_arrays(unpack(blobs["matcher"]), model), Effects(**unpack(blobs["items"])))
 
 
 class Packed(NamedTuple):
@@ -57,6 +62,7 @@ def pack_items(
     columns = _review_columns(learned.model, reviews, analysed, item_offsets)
     rows = history_rows(analysed, columns["importance"], columns["rating"])
     rows["seq"] = columns["seq"]
+    described = personal.describe(columns["importance"], columns["words"])
     links = link_tips(learned.matcher, reviews, analysed, item_offsets, tips)
     item_ids, names, review_ids = (reviews[name].to_list() for name in ("item_id", "item_name", "review_id"))
 
@@ -66,14 +72,14 @@ def pack_items(
         rated = own.rating[~np.isnan(own.rating)]
         if len(rated):
             own = own._replace(stars=own.rating)
-        typical = personal.typical(own.importance, learned.everyone)
+        baseline = learned.items.estimate(described[start:end].sum(axis=0))
+        typical = personal.typical_of(baseline)
         own = own._replace(promise=by_promise(own, typical))
         if baselines is None:
-            packed.baselines.append((item_id, typical.tobytes()))
-            baseline = typical
+            packed.baselines.append((item_id, baseline.tobytes()))
         else:
-            baseline = np.frombuffer(baselines[item_id]) if item_id in baselines else learned.everyone
-        rows["evidence"][start:end] = personal.evidence(own.importance, baseline)
+            baseline = np.frombuffer(baselines[item_id]) if item_id in baselines else learned.items.mean
+        rows["evidence"][start:end] = personal.evidence(described[start:end], baseline)
 
         name = next((name for name in reversed(names[start:end]) if name), None)
         row = ItemRow(item_id, name, end - start, float(rated.mean(dtype=float)) if len(rated) else None)
@@ -93,6 +99,10 @@ def importance_of(analysed: Analysed) -> Array:
     return importance(sentences.offsets, sentences.words, sentences.aspects, analysed.keyword_hits.shape[1])
 
 
+def word_counts(analysed: Analysed) -> Array:
+    return np.diff(offsets_of(analysed.sentences.words)[analysed.sentences.offsets])
+
+
 def history_rows(analysed: Analysed, phi: Array, rating: Array) -> Array:
     """Each review's row of its author's history, less what depends on its place in the index."""
     opinions, width = analysed.opinions, phi.shape[1]
@@ -105,7 +115,7 @@ def history_rows(analysed: Analysed, phi: Array, rating: Array) -> Array:
 def _review_columns(model: Model, reviews: pl.DataFrame, analysed: Analysed, item_offsets: Array) -> dict[str, Array]:
     sentences, opinions, width = analysed.sentences, analysed.opinions, len(model.aspects)
     owner = owners_of(sentences.offsets)
-    words = np.bincount(owner, sentences.words, reviews.height)
+    words = word_counts(analysed)
     tone = np.bincount(owner, sentences.words * sentences.polarity, reviews.height) / np.maximum(words, 1)
 
     def numbers(name: str, missing: int = 0) -> Array:

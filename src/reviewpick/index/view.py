@@ -130,8 +130,8 @@ class View:
         if "learned" not in self.cache.memo:
             from reviewpick.index.packing import Learned
 
-            parts = self.model_arrays("analysis"), self.model_arrays("matcher")
-            self.cache.memo["learned"] = Learned.from_arrays(*parts, self.outline.everyone)
+            blobs = {part: records.model_part(self.session, part) for part in ("analysis", "matcher", "items")}
+            self.cache.memo["learned"] = Learned.from_blobs(blobs)
         learned: Learned = self.cache.memo["learned"]
         return learned
 

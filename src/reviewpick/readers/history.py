@@ -28,7 +28,7 @@ def row_type(width: int) -> np.dtype[Any]:
         [
             ("seq", "<i8"),
             ("stars", "<f4"),  # NaN if unrated
-            ("evidence", "<f4", (width + 1,)),  # see personal.evidence
+            ("evidence", "<f4", (2 * width + 2,)),  # see personal.evidence
             ("importance", "<f4", (width,)),
             ("keyword_hits", "u1", (width,)),
             ("tone", "i1", (width,)),  # -100 to 100
