@@ -78,6 +78,13 @@ def review_scores(links: Links, targets: Targets, rows: Array) -> Array:
     return perview.personal_scores(matches.sentence, matches.review, targets.weights[matches.tip], counts, rows)
 
 
+def reader_fit(view: View, links: Links, user_id: str | None) -> Array | None:
+    """Each tip's fit with a reader's profile, or None for a reader who has none."""
+    if user_id is None or (reader := reader_preferences(view, user_id)) is None:
+        return None
+    return tip_fit(links.term_offsets, links.terms, links.aspects, reader, view.vocabulary())
+
+
 def subset_targets(links: Links, fit: Array, whose: str = "") -> Targets:
     return Targets(links.subset, perview.tip_weights(fit[links.subset]), links.matches(links.subset), whose)
 
@@ -85,10 +92,9 @@ def subset_targets(links: Links, fit: Array, whose: str = "") -> Targets:
 def _personal_targets(
     view: View, item: Item, links: Links, request: Request, interests: Interests, notes: list[str]
 ) -> Targets:
-    fit, whose = links.usual_fit, ""
-    if request.user_id is not None and (reader := reader_preferences(view, request.user_id)) is not None:
-        fit = tip_fit(links.term_offsets, links.terms, links.aspects, reader, view.vocabulary())
-        whose = " It is close to what you have written about."
+    fit, whose = reader_fit(view, links, request.user_id), " It is close to what you have written about."
+    if fit is None:
+        fit, whose = links.usual_fit, ""
     if interests.stated is None or request.cares is None:
         return subset_targets(links, fit, whose)
 

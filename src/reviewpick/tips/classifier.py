@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Sequence
+from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +17,11 @@ _BINS = 16
 class Classifier(NamedTuple):
     coefficients: dict[str, float]  # by similarity, the most informative first
     intercept: float
+
+
+def shipped_classifier(name: str) -> Classifier:
+    """Fitted by `fit_classifier` on the restaurant pairs of ThinkP (Cattan et al., ACL 2023; CDLA-Sharing-1.0)."""
+    return Classifier(**json.loads(files("reviewpick.tips").joinpath("coefficients.json").read_bytes())[name])
 
 
 def mutual_information(values: Array, matches: Array) -> float:

@@ -10,14 +10,13 @@ from reviewpick.analysis.analysed import Analysed
 from reviewpick.arrays import Array, Arrays, json_array, offsets_of, owners_of
 from reviewpick.selection.efficient_cover import efficient_cover
 from reviewpick.tips.fit import preferences_of, tip_fit
-from reviewpick.tips.matcher import Matcher
+from reviewpick.tips.matcher import Matcher, blocks
 from reviewpick.tips.snippets import Snippets, gather, sentence_snippets
 from reviewpick.tips.stand_ins import MOST_STAND_INS, is_tip, representative, stand_in_candidates
 from reviewpick.tips.stored import Links
 
 MOST_TIPS = 2000
 SUBSET_SIZE = 20
-_PAIRS_AT_ONCE = 1 << 20
 
 
 class _Offer(NamedTuple):
@@ -88,9 +87,9 @@ def _link(matcher: Matcher, sentences: Snippets, sentence_offsets: Array, offer:
     foreign[owners_of(source_offsets), offer.sources[source_rows]] = False
 
     columns = matcher.side(tips.followed_by(offer.parts.take(part_rows)))
-    found, borne_out, step = [], np.zeros(len(tip_of), bool), max(_PAIRS_AT_ONCE // len(tip_of), 1)
-    for start in range(0, max(sentences.size, 1), step):
-        odds = matcher.log_odds(matcher.side(sentences.between(start, min(start + step, sentences.size))), columns)
+    found, borne_out = [], np.zeros(len(tip_of), bool)
+    for start, end in blocks(sentences.size, len(tip_of)):
+        odds = matcher.log_odds(matcher.side(sentences.between(start, end)), columns)
         places = np.flatnonzero(odds >= 0)
         sentence, column = np.divmod(places, len(tip_of))
         counts = foreign[tip_of[column], review_of[start + sentence]]

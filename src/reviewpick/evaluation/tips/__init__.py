@@ -1,0 +1,1 @@
+"""The PeRView experiment."""
