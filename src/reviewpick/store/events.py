@@ -23,7 +23,7 @@ def visitors_by_arms(session: Session, item_id: str | None) -> list[tuple[str, s
     """(first arm, last arm, visitors, visitors who clicked), where the two arms differ for those who were in both."""
     where, values = ("", []) if item_id is None else ("WHERE item_id = ?", [item_id])
     return session.rows(
-        "SELECT first_arm, last_arm, COUNT(*), SUM(clicked) FROM ("
+        "SELECT first_arm, last_arm, COUNT(*), CAST(SUM(clicked) AS BIGINT) FROM ("
         " SELECT MIN(arm) AS first_arm, MAX(arm) AS last_arm, MAX(CASE kind WHEN 'click' THEN 1 ELSE 0 END) AS clicked"
         f" FROM events {where} GROUP BY visitor"
         ") AS visitors GROUP BY first_arm, last_arm",

@@ -1,0 +1,69 @@
+"""The route that sits in a page's path: one reader's picks for one item."""
+
+from typing import Annotated, Any
+from urllib.parse import parse_qs
+
+from anyio import to_thread
+from fastapi import Query, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import ValidationError
+from pydantic_core import to_json
+
+from reviewpick.index.browsing import file_of
+from reviewpick.index.results import Selection
+from reviewpick.web import access, replies
+from reviewpick.web.inputs import PicksQuery
+from reviewpick.web.routing import Routes
+from reviewpick.web.service import Service, service_of
+
+route = Routes("Picks")
+
+_REPEATABLE = {"cares", "history", "shown", "stars"}
+_QUICK_OPTIONS = {"user", "k", "method"}
+_QUICK_K = 10
+_QUICK_REVIEWS = 2_000
+_MOST_QUICK_ITEMS = 100_000
+
+
+async def _handle(request: Request) -> Response:
+    """Validate the query as FastAPI would, but in one step: a field at a time takes longer than the picks do."""
+    given = parse_qs(request.scope["query_string"].decode(errors="replace"))
+    try:
+        query = PicksQuery.model_validate({name: v if name in _REPEATABLE else v[-1] for name, v in given.items()})
+    except ValidationError as error:
+        raise RequestValidationError(error.errors()) from None
+    return await picks(request, request.path_params["item"], query)
+
+
+@route("GET /v1/items/{item:path}/reviews", access.PUBLIC_OR_READER, handler=_handle, response_model=replies.Selection)
+async def picks(request: Request, item: str, query: Annotated[PicksQuery, Query()]) -> Response:
+    """Pick `k` of an item's reviews for one reader, with highlights and reasons."""
+    service = service_of(request)
+    if query.user is not None:
+        access.check_reader(request, service.settings, query.user)
+    options: dict[str, Any] = {name: getattr(query, name) for name in query.model_fields_set}
+    if query.cares:
+        options["cares"] = ", ".join(query.cares)
+
+    # Handing a request to a thread costs about as much as a usual one takes, so those are answered on the spot.
+    usual = query.method == "personal" and query.k <= _QUICK_K and options.keys() <= _QUICK_OPTIONS
+    if usual and item in service.quick_items:
+        service.quick_items.discard(item)  # and it stays out if it has gone
+        selection = service.index.select(item, **options)
+    else:
+        selection = await to_thread.run_sync(_select, service, item, options)
+    _note_if_quick(service, item, selection)
+    return Response(to_json(selection.to_dict()), media_type="application/json")
+
+
+def _select(service: Service, item: str, options: dict[str, Any]) -> Selection:
+    service.check_item(item)
+    return service.index.select(item, **options)
+
+
+def _note_if_quick(service: Service, item: str, selection: Selection) -> None:
+    """Quick: of a modest size, and in a file, where no read waits for a writer or for the network."""
+    if file_of(service.index) is not None and selection.review_count <= _QUICK_REVIEWS:
+        if len(service.quick_items) >= _MOST_QUICK_ITEMS:
+            service.quick_items.clear()
+        service.quick_items.add(item)
