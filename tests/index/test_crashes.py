@@ -18,7 +18,10 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs fork and 
 # each review once `add` has returned.
 WRITERS = """
 import os, signal, sys, time, itertools, pathlib, reviewpick
-from reviewpick.index import updating
+import reviewpick.index.updating, reviewpick.sources.reading
+with reviewpick.open(sys.argv[1]) as index:  # loads the compiled code, with no thread pool that a fork would break
+    with index._database.reading() as session:
+        index._view(session).learned().model.analyse(["Room one."])
 for line in sys.stdin:
     life, delay = line.split()
     ready, started = os.pipe()

@@ -48,7 +48,7 @@ def usual_offer(item: Item, k: int) -> personal.Offer:
         kept: personal.Offer = item.memo["offer"]
         return kept
     rows = shortlist(item.reviews, item.topics, item.reviews.promise, None, k)
-    offer = personal.make_offer(item.reviews, item.topics, rows, 0, item.reviews.stars, stated=False, excerpted=False)
+    offer = personal.make_offer(item.reviews, item.topics, rows, 0, item.reviews.stars, personal.PREDICTED)
     if k <= _USUAL_K:
         item.memo["offer"] = offer
     return offer
@@ -66,9 +66,8 @@ def _offer(
                 break
     eligible = reviews.promise[allowed[reviews.promise]]
     rows = np.concatenate([shown, shortlist(reviews, interests.topics, eligible, interests.stated, request.k)])
-    stated, excerpted = interests.stated is not None, request.words is not None
-    stars = reviews.stars[passes]
-    return personal.make_offer(reviews, interests.topics, rows, len(shown), stars, stated=stated, excerpted=excerpted)
+    weights = personal.weights_for(stated=interests.stated is not None, excerpted=request.words is not None)
+    return personal.make_offer(reviews, interests.topics, rows, len(shown), reviews.stars[passes], weights)
 
 
 def _personal(offer: personal.Offer, interests: Interests, reader: int, k: int) -> Choice:

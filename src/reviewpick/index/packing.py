@@ -124,6 +124,10 @@ def _review_columns(model: Model, reviews: pl.DataFrame, analysed: Analysed, ite
     def takes_side(sign: int) -> Array:
         return sum_by_aspect(opinions.offsets, opinions.aspects, sign * opinions.polarity > TONE_THRESHOLD, width) > 0
 
+    item = owners_of(item_offsets)
+    keys = (item << 32) + numbers("helpful_votes")
+    ordered = np.sort(keys)
+    ranks = (np.searchsorted(ordered, keys) + np.searchsorted(ordered, keys, "right")) / 2 - item_offsets[item]
     flags = (
         VERIFIED * numbers("verified") + INCENTIVISED * numbers("incentivised") + HAS_PHOTOS * (numbers("photos") > 0)
     )
@@ -133,6 +137,7 @@ def _review_columns(model: Model, reviews: pl.DataFrame, analysed: Analysed, ite
         "rating": reviews["rating"].to_numpy().astype(np.float32),
         "stars": (3 + 4 * tone).clip(1, 5).astype(np.float32),
         "votes": numbers("helpful_votes"),
+        "vote_rank": (ranks / np.diff(item_offsets)[item]).astype(np.float32),
         "quality": model.quality(reviews, analysed),
         "words": words.astype(np.int32),
         "shortest_passage": _shortest_passages(analysed, owner),

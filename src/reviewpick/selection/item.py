@@ -21,6 +21,7 @@ class Reviews(NamedTuple):
     rating: Array  # NaN if unrated
     stars: Array  # the rating; where the whole item is unrated, the text's tone on the same scale
     votes: Array
+    vote_rank: Array  # 0 to 1 within the item
     quality: Array  # 0 to 1
     words: Array
     shortest_passage: Array  # the words in the least that an excerpt could show

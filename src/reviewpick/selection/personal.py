@@ -14,18 +14,26 @@ from reviewpick.readers.importance import to_unit
 from reviewpick.selection.greedy import greedy_sets
 from reviewpick.selection.item import CRITICAL_STARS, INCENTIVISED, Reviews, Topics
 
-MATCH = 1.0
-STATED_MATCH = 1.5  # added when the reader has said what they care about, which is surer than a prediction
-STATED_MENTION = 1.0
-COVERAGE = 2.0
-PRAISE = 0.15
-CRITICISM = 0.4
-QUALITY = 0.4
-LENGTH = 0.1  # for each hundred words
-EXCERPTED_LENGTH = 0.03
-BALANCE = 0.08
-INCENTIVE = 0.1
-CRITICAL_REVIEW = 32.0  # outweighs all else
+
+class Weights(NamedTuple):
+    """What each term is worth, where a perfect match with the reader's interests is worth 1."""
+
+    mention: float = 0.0  # for each review that is on a topic at all
+    coverage: float = 1.2
+    praise: float = 0.05
+    criticism: float = 0.2
+    quality: float = 0.12
+    votes: float = 0.08
+    length: float = 0.06  # for each hundred words
+    balance: float = 0.012
+
+
+PREDICTED = Weights()
+# Reviews differ far more in how well they match one stated topic, so the other terms must grow to keep their say.
+STATED = Weights(mention=0.8, praise=0.4, criticism=0.6, quality=0.9, votes=0.15, length=0.15, balance=0.04)
+_INCENTIVE = 0.05
+_CRITICAL_REVIEW = 32.0  # outweighs all else
+_ROSINESS = 0.04  # in stars: short reviews are the kinder ones, so the picks aim just under the item's mean
 CANDIDATES = 160
 _NOBODY = -1  # a reader key that no reader has: an anonymous reader does not own the anonymous reviews
 
@@ -45,26 +53,31 @@ class Offer(NamedTuple):
     groups: Array
 
 
-def make_offer(
-    reviews: Reviews, topics: Topics, rows: Array, given: int, stars: Array, *, stated: bool, excerpted: bool
-) -> Offer:
+def weights_for(*, stated: bool, excerpted: bool) -> Weights:
+    """Where only excerpts will be read, length costs little, and a broad review gives more to quote."""
+    weights = STATED if stated else PREDICTED
+    return weights._replace(length=weights.length / 3, coverage=2 * weights.coverage) if excerpted else weights
+
+
+def make_offer(reviews: Reviews, topics: Topics, rows: Array, given: int, stars: Array, weights: Weights) -> Offer:
     """`rows` are the candidates, after `given` that were shown already. `stars` are those that the picks track."""
     rated = stars[~np.isnan(stars)].astype(np.float64)
     own_stars, share = reviews.stars[rows], topics.share[rows].astype(np.float64)
-    lean = np.nan_to_num(own_stars - rated.mean()) if len(rated) else np.zeros(len(rows))
-    appeal = (MATCH + stated * STATED_MATCH) * to_unit(share) + stated * STATED_MENTION * (share > 0)
-    each = np.eye(share.shape[1])
-    worth = [COVERAGE * each, PRAISE * topics.real_praise * each, CRITICISM * topics.real_fault * each, 0 * each[0]]
+    lean = np.nan_to_num(own_stars - rated.mean() + _ROSINESS) if len(rated) else np.zeros(len(rows))
+    appeal = to_unit(share) + weights.mention * (share > 0)
+    rarity = (1 - (share > 0).mean(axis=0)) ** 2  # what most reviews mention gets covered with no help
+    sides = weights.coverage * rarity, weights.praise * topics.real_praise, weights.criticism * topics.real_fault
+    worth = [*map(np.diag, sides), np.zeros(len(rarity))]
     facets = [share > 0, topics.praises[rows], topics.faults[rows], own_stars <= CRITICAL_STARS]
     return Offer(
         rows=rows,
         given=given,
         appeal=_on_grid(np.ascontiguousarray(appeal.T)),
-        merit=_on_grid(own_merit(reviews, rows, excerpted=excerpted)),
+        merit=_on_grid(own_merit(reviews, rows, weights)),
         facets=np.column_stack(facets).astype(np.float32),
         facet_worth=_on_grid(np.column_stack(worth)),
         critical_share=float((rated <= CRITICAL_STARS).mean()) if len(rated) else 0.0,
-        lean=_on_grid(np.sqrt(BALANCE) * lean),
+        lean=_on_grid(np.sqrt(weights.balance) * lean),
         authors=np.where(reviews.reader[rows] == 0, _NOBODY, reviews.reader[rows]),
         groups=reviews.duplicate_group[rows],
     )
@@ -75,15 +88,16 @@ def pick(offer: Offer, interests: Array, readers: Array, k: int, kernel: Callabl
     merits = _on_grid(to_unit(interests)) @ offer.appeal + offer.merit
     worths = _on_grid(_on_grid(interests) @ offer.facet_worth).astype(np.float32)
     if offer.critical_share * (offer.given + k) >= 1 - 1e-9:  # the critics have earned a whole place
-        worths[:, -1] = CRITICAL_REVIEW
+        worths[:, -1] = _CRITICAL_REVIEW
     picks = kernel(merits, worths, readers, offer.facets, offer.lean, offer.authors, offer.groups, offer.given, k)
     return np.where(picks < 0, -1, offer.rows[picks])
 
 
-def own_merit(reviews: Reviews, rows: Array | slice, *, excerpted: bool = False) -> Array:
-    """What a review is worth whoever reads it. Length costs little where only an excerpt will be read."""
-    length = (EXCERPTED_LENGTH if excerpted else LENGTH) * reviews.words[rows] / 100
-    merit: Array = QUALITY * reviews.quality[rows] - length - INCENTIVE * (reviews.flags[rows] & INCENTIVISED > 0)
+def own_merit(reviews: Reviews, rows: Array | slice, weights: Weights) -> Array:
+    """What a review is worth whoever reads it."""
+    worth = weights.quality * reviews.quality[rows] + weights.votes * reviews.vote_rank[rows]
+    cost = weights.length * reviews.words[rows] / 100 + _INCENTIVE * (reviews.flags[rows] & INCENTIVISED > 0)
+    merit: Array = worth - cost
     return merit
 
 

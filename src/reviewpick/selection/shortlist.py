@@ -5,7 +5,7 @@ import numpy as np
 from reviewpick.arrays import Array
 from reviewpick.readers.importance import to_unit
 from reviewpick.selection.item import CRITICAL_STARS, Reviews, Topics
-from reviewpick.selection.personal import CANDIDATES, COVERAGE, MATCH, STATED_MATCH, own_merit
+from reviewpick.selection.personal import CANDIDATES, PREDICTED, STATED, own_merit
 
 
 def by_promise(reviews: Reviews, typical: Array) -> Array:
@@ -14,8 +14,8 @@ def by_promise(reviews: Reviews, typical: Array) -> Array:
     if count <= CANDIDATES:
         return np.arange(count, dtype=np.int32)
     tastes = to_unit(to_unit(typical) + 0.5 * np.eye(width + 1, width, -1))  # the usual reader, then one keen on each
-    scores = MATCH * to_unit(reviews.importance) @ tastes.T + own_merit(reviews, slice(None))[:, None]
-    broad = scores[:, 0] + COVERAGE / 2 * (reviews.importance > 0) @ (typical / typical.sum())
+    scores = to_unit(reviews.importance) @ tastes.T + own_merit(reviews, slice(None), PREDICTED)[:, None]
+    broad = scores[:, 0] + PREDICTED.coverage / 4 * (reviews.importance > 0) @ (typical / typical.sum())
     scores = np.column_stack([broad, scores])
     demand = np.concatenate([[4.0, 4.0], np.ones(width)])  # most readers are near the usual one
 
@@ -40,7 +40,7 @@ def shortlist(reviews: Reviews, topics: Topics, eligible: Array, stated: Array |
     share = topics.share[:, asked][eligible]
     on_topic = share.any(axis=1)
     relevant = eligible[on_topic]
-    scores = STATED_MATCH * np.sqrt(share[on_topic]) @ stated[asked] + own_merit(reviews, relevant)
+    scores = np.sqrt(share[on_topic]) @ stated[asked] + own_merit(reviews, relevant, STATED)
     critical = reviews.stars[relevant] <= CRITICAL_STARS
     best = [_best(relevant, scores, size), _best(relevant[critical], scores[critical], size // 8)]
     return np.unique(np.concatenate([*best, eligible[: size // 2]]))
