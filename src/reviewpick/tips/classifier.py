@@ -1,22 +1,54 @@
-"""Rank similarities by mutual information with labelled matches, and merge them by logistic regression."""
+"""Merge similarities into the probability of a match: that two texts have one subject, and take one side on it.
+
+Only the first part is fitted. Labelled pairs are usually drawn from one side, all praise or all blame, and a
+regression would learn from them that tone does not matter.
+"""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping
 from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
 from reviewpick.arrays import Array
 
 _BINS = 16
+_AGREEMENT = (-0.5, 0.0, 0.5, 0.65)  # the weaker of two polarities, with the sign of their product
+_SAME_SIDE = (0.0, 0.35, 0.5, 1.0)  # and the probability that goes with each
+_OPPOSED = (-0.3, -0.2)  # below this agreement, shared words are no sign of a match
 
 
 class Classifier(NamedTuple):
     coefficients: dict[str, float]  # by similarity, the most informative first
     intercept: float
+
+    @property
+    def wording(self) -> str:
+        """The similarity that says whether two texts use the same words."""
+        return "containment" if "containment" in self.coefficients else "tfidf"
+
+    def log_odds(self, similarities: Mapping[str, Array]) -> Array:
+        """Of one subject."""
+        total = np.full(similarities[self.wording].shape, self.intercept, np.float32)
+        for name, coefficient in self.coefficients.items():
+            total += coefficient * similarities[name]
+        return total
+
+
+def match_probability(log_odds: Array, wording: Array, sentence_polarity: Array, tip_polarity: Array) -> Array:
+    """Two texts take one side if both are clearly of one tone (Eq. 18), or use the same words and are not opposed.
+
+    The second way is for plain facts, such as "Cash only". The arrays broadcast.
+    """
+    weaker = np.minimum(np.abs(sentence_polarity), np.abs(tip_polarity))
+    agreement = np.copysign(weaker, sentence_polarity * tip_polarity)
+    by_wording = wording * np.clip((agreement - _OPPOSED[0]) / (_OPPOSED[1] - _OPPOSED[0]), 0, 1)
+    same_side = np.maximum(np.interp(agreement, _AGREEMENT, _SAME_SIDE), np.minimum(by_wording, 1))
+    return np.asarray(expit(log_odds) * same_side, np.float32)
 
 
 def shipped_classifier(name: str) -> Classifier:
@@ -32,15 +64,16 @@ def mutual_information(values: Array, matches: Array) -> float:
     return float(mutual_info_score(matches, np.searchsorted(edges, values)) / np.log(2))
 
 
-def fit_classifier(names: Sequence[str], similarities: Array, matches: Array) -> Classifier:
-    """`similarities` is pairs x names. Matches are rare, so 0.5 is placed where F1 on these pairs is best."""
+def fit_classifier(similarities: Mapping[str, Array], matches: Array) -> Classifier:
+    """A logistic regression. Matches are rare, so its 0.5 is moved to where F1 on these pairs is best."""
     from sklearn.linear_model import LogisticRegression
 
-    scale = np.maximum(similarities.std(axis=0, dtype=np.float64), 1e-3)
-    weights = LogisticRegression(C=0.1, max_iter=1000).fit(similarities / scale, matches).coef_[0] / scale
-    information = [mutual_information(column, matches) for column in similarities.T]
-    ranked = {names[at]: round(float(weights[at]), 4) for at in np.argsort(information, kind="stable")[::-1]}
-    return Classifier(ranked, round(-_best_threshold(similarities @ weights, matches), 4))
+    names = sorted(similarities, key=lambda name: (-mutual_information(similarities[name], matches), name))
+    values = np.column_stack([similarities[name] for name in names]).astype(np.float64)
+    scale = np.maximum(values.std(axis=0), 1e-3)
+    weights = LogisticRegression(C=0.1, max_iter=1000).fit(values / scale, matches).coef_[0] / scale
+    coefficients = dict(zip(names, weights.round(4).tolist(), strict=True))
+    return Classifier(coefficients, round(-_best_threshold(values @ weights, matches), 4))
 
 
 def _best_threshold(scores: Array, matches: Array) -> float:

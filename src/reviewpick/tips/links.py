@@ -4,13 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from scipy.special import expit
 
 from reviewpick.analysis.analysed import Analysed
 from reviewpick.arrays import Array, Arrays, json_array, offsets_of, owners_of
 from reviewpick.selection.efficient_cover import efficient_cover
 from reviewpick.tips.fit import preferences_of, tip_fit
-from reviewpick.tips.matcher import Matcher, blocks
+from reviewpick.tips.matcher import Matcher
 from reviewpick.tips.snippets import Snippets, gather, sentence_snippets
 from reviewpick.tips.stand_ins import MOST_STAND_INS, is_tip, representative, stand_in_candidates
 from reviewpick.tips.stored import Links
@@ -86,17 +85,13 @@ def _link(matcher: Matcher, sentences: Snippets, sentence_offsets: Array, offer:
     foreign = np.ones((tips.size, reviews), bool)
     foreign[owners_of(source_offsets), offer.sources[source_rows]] = False
 
-    columns = matcher.side(tips.followed_by(offer.parts.take(part_rows)))
     found, borne_out = [], np.zeros(len(tip_of), bool)
-    for start, end in blocks(sentences.size, len(tip_of)):
-        odds = matcher.log_odds(matcher.side(sentences.between(start, end)), columns)
-        places = np.flatnonzero(odds >= 0)
-        sentence, column = np.divmod(places, len(tip_of))
-        counts = foreign[tip_of[column], review_of[start + sentence]]
+    for sentence, column, probability in matcher.matches(sentences, tips.followed_by(offer.parts.take(part_rows))):
+        counts = foreign[tip_of[column], review_of[sentence]]
         borne_out[column[counts]] = True
         counts &= column < tips.size
-        percent = np.rint(100 * expit(odds.ravel()[places[counts]])).astype(np.uint8)
-        found.append((column[counts].astype(np.uint16), (start + sentence[counts]).astype(np.int32), percent))
+        percent = np.rint(100 * probability[counts]).astype(np.uint8)
+        found.append((column[counts].astype(np.uint16), sentence[counts].astype(np.int32), percent))
     tip, sentence, percent = map(np.concatenate, zip(*found, strict=True))
 
     covers = np.zeros((tips.size, reviews), bool)

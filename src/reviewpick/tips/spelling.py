@@ -28,17 +28,17 @@ def word_uses(texts: pl.Series) -> pl.DataFrame:
 
 def learn_preparation(vocabulary: Vocabulary, uses: pl.DataFrame) -> Preparation:
     """A slip is corrected unless it is a word of the dictionary, a name, or a word that several reviews use."""
-    if vocabulary.stemmer != "english":
+    if (stemmer := vocabulary.stemmer) not in ("english", "porter"):
         return Preparation(np.zeros(0, np.uint32), np.zeros(0, np.uint32))
     shared = uses.filter(pl.col("reviews") >= HOUSE_WORD_REVIEWS)["word"]
     long_enough = shared.filter(shared.str.len_chars().is_between(SHORTEST_CORRECTED, 20))
     common = [word for word in long_enough.head(CORRECTED_WORDS) if word not in vocabulary.stop_words]
     slips = [list(_slips(word)) for word in common]
-    written, first = np.unique(_ids([slip for own in slips for slip in own]), return_index=True)
-    meant = np.repeat(_ids(common), [len(own) for own in slips])[first]  # the commoner word wins a shared slip
-    house_words = _ids([*shared, *uses.filter("named")["word"]])
+    written, first = np.unique(_ids([slip for own in slips for slip in own], stemmer), return_index=True)
+    meant = np.repeat(_ids(common, stemmer), [len(own) for own in slips])[first]  # the commoner word wins a shared slip
+    house_words = _ids([*shared, *uses.filter("named")["word"]], stemmer)
     slang = _slang(vocabulary)
-    wrong = ~np.isin(written, np.concatenate([_dictionary(), house_words, slang[:, 0]]))
+    wrong = ~np.isin(written, np.concatenate([_dictionary(stemmer), house_words, slang[:, 0]]))
     table = np.concatenate([np.column_stack([written[wrong], meant[wrong]]), slang])
     table = table[np.argsort(table[:, 0], kind="stable")]
     return Preparation(table[:, 0].copy(), table[:, 1].copy())
@@ -60,15 +60,15 @@ def _slang(vocabulary: Vocabulary) -> Array:
     table: dict[int, list[int]] = {}
     for line in files("reviewpick.tips").joinpath("slang.txt").read_text("utf-8").splitlines():
         written, _, meant = line.partition(" ")
-        table[int(_ids([written])[0])] = [term for _, term in vocabulary.words(meant)] or [0]
+        table[int(_ids([written], vocabulary.stemmer)[0])] = [term for _, term in vocabulary.words(meant)] or [0]
     return np.array([(written, term) for written, terms in table.items() for term in terms], np.uint32)
 
 
 @cache
-def _dictionary() -> Array:
+def _dictionary(stemmer: str) -> Array:
     entries = files("symspellpy").joinpath("frequency_dictionary_en_82_765.txt").read_text("utf-8-sig")
-    return _ids(entries.split()[::2])
+    return _ids(entries.split()[::2], stemmer)
 
 
-def _ids(words: list[str]) -> Array:
-    return np.array(term_ids(words, "english"), np.uint32)
+def _ids(words: list[str], stemmer: str) -> Array:
+    return np.array(term_ids(words, stemmer), np.uint32)

@@ -1,20 +1,27 @@
 """The matcher against labelled pairs: whole, and each similarity alone."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import polars as pl
+from sklearn.metrics import average_precision_score, precision_recall_fscore_support
 
-from reviewpick.arrays import Array
+from reviewpick.arrays import Array, Arrays
 from reviewpick.evaluation.findings import Findings, Table
 from reviewpick.index.digest import snapshot
 from reviewpick.index.index import Index
 from reviewpick.index.learning import stored_sample
-from reviewpick.tips.classifier import Classifier, fit_classifier, mutual_information, shipped_classifier
+from reviewpick.tips.classifier import (
+    Classifier,
+    fit_classifier,
+    match_probability,
+    mutual_information,
+    shipped_classifier,
+)
 from reviewpick.tips.labelled import read_labelled_pairs
-from reviewpick.tips.learning import usable_similarities
-from reviewpick.tips.matcher import sample_texts, with_similarities
+from reviewpick.tips.learning import classifier_name, learn_knowledge, sample_texts
 
 FOLDS = 5
 
@@ -23,17 +30,21 @@ def matcher_findings(index: Index, labelled_pairs: Any, seed: int) -> Findings:
     pairs, notes = read_labelled_pairs(labelled_pairs), list[str]()
     with snapshot(index) as view:
         matcher, texts = view.learned().matcher, sample_texts(stored_sample(view.session))
-    paper = shipped_classifier(usable_similarities("paper", None, notes.append))
-    names = list(dict.fromkeys([*matcher.classifier.coefficients, *paper.coefficients]))
-    values = dict(zip(names, with_similarities(matcher, names, texts).similarities(pairs, names).T, strict=True))
+    paper = shipped_classifier(classifier_name("paper", None, notes.append))
+    names = list(dict.fromkeys([*matcher.classifier.coefficients, *paper.coefficients, "polarity"]))
+    matcher = replace(matcher, knowledge=learn_knowledge(matcher.model, matcher.knowledge, names, texts))
+    sentences, tips = matcher.whole(pairs["sentence"]), matcher.whole(pairs["tip"])
+    values = matcher.similarities(sentences, tips, names)
     truth, folds = pairs["match"].to_numpy(), _folds(pairs, seed, notes.append)
 
     rows = []
     for name, classifier in (("this index", matcher.classifier), ("paper", paper)):
-        rows.append({"matcher": name, "coefficients": "as built"} | scores_of(truth, _odds(classifier, values)))
+        odds = {"as built": classifier.log_odds(values)}
         if folds is not None:
-            held_out = _held_out_odds(list(classifier.coefficients), values, truth, folds)
-            rows.append({"matcher": name, "coefficients": "cross-validated"} | scores_of(truth, held_out))
+            odds["cross-validated"] = _held_out_odds(classifier, values, truth, folds)
+        for fit, own in odds.items():
+            probability = match_probability(own, values[classifier.wording], sentences.polarity, tips.polarity)
+            rows.append({"matcher": name, "coefficients": fit} | _scores(truth, probability))
     caption = (
         f"On {pairs.height:,} labelled pairs, of which {truth.mean():.1%} match. Cross-validated: each group is scored "
         "by coefficients that were fitted on other groups, and the scores are pooled. F1 is at a probability of 0.5."
@@ -42,31 +53,26 @@ def matcher_findings(index: Index, labelled_pairs: Any, seed: int) -> Findings:
     return Findings([whole, _similarity_table(values, truth, matcher.classifier)], notes=notes)
 
 
-def scores_of(truth: Array, odds: Array) -> dict[str, float]:
-    from sklearn.metrics import average_precision_score, precision_recall_fscore_support
-
-    precision, recall, f1, _ = precision_recall_fscore_support(truth, odds >= 0, average="binary", zero_division=0)
-    average = average_precision_score(truth, odds)
-    return {
-        "average_precision": float(average),
-        "f1": float(f1),
-        "precision": float(precision),
-        "recall": float(recall),
-    }
+def _scores(truth: Array, probability: Array) -> dict[str, float]:
+    precision, recall, f1, _ = precision_recall_fscore_support(
+        truth, probability >= 0.5, average="binary", zero_division=0
+    )
+    scores = {"average_precision": average_precision_score(truth, probability), "f1": f1}
+    return {name: float(score) for name, score in (scores | {"precision": precision, "recall": recall}).items()}
 
 
-def _similarity_table(values: dict[str, Array], truth: Array, classifier: Classifier) -> Table:
+def _similarity_table(values: Arrays, truth: Array, classifier: Classifier) -> Table:
     rows = [
         {
             "similarity": name,
             "mutual_information": mutual_information(own, truth),
-            "average_precision": max(scores_of(truth, sign * own)["average_precision"] for sign in (1, -1)),
+            "average_precision": float(average_precision_score(truth, own)),
             "coefficient": classifier.coefficients.get(name),
         }
         for name, own in values.items()
     ]
     frame = pl.DataFrame(rows).sort("mutual_information", descending=True)
-    caption = "Ranked by mutual information with the labels, in bits. One with no coefficient is unused by this index."
+    caption = "By mutual information with the labels, in bits. Polarity has no coefficient, as it scales the result."
     return Table("perview_similarities", "Each similarity alone", caption, frame)
 
 
@@ -83,13 +89,10 @@ def _folds(pairs: pl.DataFrame, seed: int, note: Callable[[str], None]) -> Array
     return folds
 
 
-def _held_out_odds(names: Sequence[str], values: dict[str, Array], truth: Array, folds: Array) -> Array:
-    odds, matrix = np.zeros(len(truth)), np.column_stack([values[name] for name in names])
+def _held_out_odds(classifier: Classifier, values: Arrays, truth: Array, folds: Array) -> Array:
+    odds = np.zeros(len(truth))
     for fold in np.unique(folds):
         held = folds == fold
-        odds[held] = _odds(fit_classifier(names, matrix[~held], truth[~held]), values)[held]
+        fitted = fit_classifier({name: values[name][~held] for name in classifier.coefficients}, truth[~held])
+        odds[held] = fitted.log_odds(values)[held]
     return odds
-
-
-def _odds(classifier: Classifier, values: dict[str, Array]) -> Array:
-    return np.asarray(classifier.intercept + sum(values[name] * each for name, each in classifier.coefficients.items()))

@@ -1,0 +1,73 @@
+"""What a text is about, apart from what it thinks of it, and how general that subject is.
+
+"The oysters were superb" bears out "Great food" but not "Great steak". The two tips are about as near to the sentence.
+What parts them is that "food" is the most used and most central word of its aspect, and so takes in the others.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from reviewpick.analysis.vocabulary import Vocabulary
+from reviewpick.arrays import Array
+
+_WIDTH = 64  # of the word vectors, whose first columns say the most
+_OPINION_WORDS = 12  # of each sign
+_OPINION_COSINES = (0.2, 0.55)  # with those: below, a word is no opinion, and above, it is nothing else
+_WITHOUT_ASPECT = 0.4  # what a word of no aspect weighs, where a keyword weighs 1 more
+_OFF_CENTRE = 0.3  # a subject this far from every aspect's centre is not general at all
+
+
+class Subjects(NamedTuple):
+    """A row a text. A text that names next to nothing, such as "Amazing!", has short rows."""
+
+    vectors: Array
+    aspects: Array
+    commonness: Array  # 0 to 1: how much its words are used, beside the commonest of their aspects
+
+
+@dataclass(frozen=True, eq=False)
+class SubjectTable:
+    """It follows from the vocabulary, so it is not stored."""
+
+    rows: Array  # a term's weight, and that weight times: its log commonness, its aspect weights, its vector
+    centres: Array  # the mean vector of each aspect
+
+    @classmethod
+    def of(cls, vocabulary: Vocabulary) -> SubjectTable:
+        aspects, uses = vocabulary.aspect_weights, 1 / np.expm1(vocabulary.idf)
+        vectors = _shrunk(vocabulary.vectors[:, :_WIDTH], 1e-9)
+        naming = (1 - _opinionated(vocabulary, uses)) * (_WITHOUT_ASPECT + aspects.max(axis=1, initial=0)) + 0.005
+        mass = aspects * (uses * naming)[:, None]
+        commonness = (mass / np.maximum(mass.max(axis=0), 1e-12)).max(axis=1, initial=1e-3)
+        rows = np.column_stack([np.ones(len(uses)), np.log(commonness), aspects, vectors])
+        weights = naming * vocabulary.idf / 6  # near 1 for a usual keyword
+        return cls((weights[:, None] * rows).astype(np.float32), _shrunk(mass.T @ vectors, 1e-12))
+
+    def subjects(self, presence: sparse.csr_array) -> Subjects:
+        """`presence` is texts x terms."""
+        sums, aspects_end = presence @ self.rows, 2 + len(self.centres)
+        commonness = np.exp(0.7 * sums[:, 1] / (sums[:, 0] + 1e-6))
+        return Subjects(_shrunk(sums[:, aspects_end:], 0.03), _shrunk(sums[:, 2:aspects_end], 0.1), commonness)
+
+    def generality(self, subjects: Subjects) -> Array:
+        centrality = (subjects.vectors @ self.centres.T).max(axis=1, initial=_OFF_CENTRE) - _OFF_CENTRE
+        return np.asarray(subjects.commonness * centrality)
+
+
+def _opinionated(vocabulary: Vocabulary, uses: Array) -> Array:
+    """0 to 1: how near each term is to the corpus's usual words of praise and blame, which belong to no aspect."""
+    tones, free = vocabulary.tones, 1 - vocabulary.aspect_weights.max(axis=1, initial=0)
+    order = np.argsort(np.sqrt(uses) * tones * np.abs(tones) * free**2, kind="stable")
+    usual = np.concatenate([order[:_OPINION_WORDS], order[-_OPINION_WORDS:]])
+    cosines = vocabulary.vectors @ vocabulary.vectors[usual].T * (tones[usual] != 0)
+    return np.asarray(np.interp(np.sort(cosines, axis=1)[:, -2:].mean(axis=1), _OPINION_COSINES, (0, 1)), np.float32)
+
+
+def _shrunk(rows: Array, slack: float) -> Array:
+    """Unit rows, but for those about as short as `slack`."""
+    return np.asarray(rows / (np.sqrt(np.einsum("ij,ij->i", rows, rows)) + slack)[:, None])
