@@ -33,12 +33,13 @@ def as_text(column: pl.Series) -> pl.Series:
     return column if column.dtype == pl.String else column.cast(pl.String)
 
 
-def matching(column: pl.Series, pattern: str) -> list[int]:
-    """The rows that hold `pattern`, which must mean the same to `re` and to polars."""
+def matching(column: pl.Series, *patterns: str) -> list[int]:
+    """The rows that hold any of `patterns`, which must mean the same to `re` and to polars."""
     if len(column) <= FEW:
-        return [row for row, value in enumerate(column.to_list()) if value is not None and re.search(pattern, value)]
-    found = column.to_frame().lazy().select(pl.first().str.contains(pattern)).collect(engine="streaming")
-    return found.to_series().arg_true().to_list()
+        search = re.compile("|".join(patterns)).search
+        return [row for row, value in enumerate(column.to_list()) if value is not None and search(value)]
+    found = pl.any_horizontal(pl.first().str.contains(pattern) for pattern in patterns)
+    return column.to_frame().select(found).to_series().arg_true().to_list()
 
 
 def map_distinct(column: pl.Series, rule: Callable[[Any], Any], dtype: pl.DataType | type[pl.DataType]) -> pl.Series:

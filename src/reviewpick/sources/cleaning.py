@@ -1,6 +1,5 @@
 """Turn one batch of raw cells into the standard columns. Nothing here guesses, or remembers another batch."""
 
-import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -16,18 +15,15 @@ from reviewpick.sources import ids
 from reviewpick.sources.cells import FEW, as_text, is_missing, map_distinct, matching, put, tally
 from reviewpick.sources.columns import SCHEMA, SINGLE_ITEM
 from reviewpick.sources.dates import days, find_order, parse_date
-from reviewpick.sources.evidence import excerpt
-from reviewpick.sources.formats.tables import BROKEN
+from reviewpick.sources.leaving_out import rows_to_leave_out
 from reviewpick.sources.limits import LONGEST_ID, LONGEST_TEXT
 from reviewpick.sources.mapping import Roles, standard_roles
 from reviewpick.sources.markup import plain_text
+from reviewpick.sources.messages import excerpt
 from reviewpick.sources.ratings import FIVE, Scale, stars
 from reviewpick.sources.repeats import content_marks
 from reviewpick.sources.values import count, flag, photo_count
-from reviewpick.sources.vocabulary import WORDS, key
-
-_WITHHELD = "marked spam, hidden or unpublished"
-_NO_STARS = re.compile(r"\s*0(?:[.,]0*)?\s*")
+from reviewpick.sources.vocabulary import WORDS
 
 
 @dataclass
@@ -37,6 +33,7 @@ class Plan:
     roles: Roles
     scale: Scale = FIVE
     date_order: str | None = None
+    typed: bool = True  # the source has a schema
     strict: bool = False  # stop at a cell that cannot be read, where a file's would be left empty and counted
 
 
@@ -67,21 +64,17 @@ def clean(frame: pl.DataFrame) -> pl.DataFrame:
 def convert(raw: pl.DataFrame, plan: Plan, first_row: int = 1) -> Cleaned:
     cells = {role: raw[column] for role, column in plan.roles.columns.items()}
     _check_lengths(cells, first_row)
-    made = _identities(cells, plan.roles.guest_id, raw.height) | {"text": _text(cells)}
+    made = _identities(cells, plan, raw.height) | {"text": _text(cells)}
     if "title" in cells:
         titles = plain_text(cells["title"])
         made["title"] = put(titles, matching(titles, rf"^(?i:{WORDS['automatic_titles']})$"), None)
-    left_out = _left_out(raw, cells, plan.roles, made)
+    left_out = rows_to_leave_out(raw, plan.roles, made)
 
     unreadable: Counter[str] = Counter()
     for name, (column, rule) in _measures(cells, plan).items():
         made[name] = map_distinct(column, rule, SCHEMA[name])
-        if made[name].null_count() > column.null_count():
-            lost = (made[name].is_null() & column.is_not_null()).arg_true().to_list()
-            values = zip(lost, column.gather(lost).to_list(), strict=True)
-            for row, value in values:
-                if row in left_out or is_missing(value) or (not plan.strict and _NO_STARS.fullmatch(str(value))):
-                    continue
+        for row, value in _lost(column, made[name]):
+            if row not in left_out:
                 if plan.strict:
                     raise _unreadable(name, value, first_row + row)
                 unreadable[name] += 1
@@ -90,6 +83,14 @@ def convert(raw: pl.DataFrame, plan: Plan, first_row: int = 1) -> Cleaned:
         derived = content_marks(made)
         made["review_id"] = made["review_id"].fill_null(derived) if "review_id" in made else derived
     return Cleaned(pl.DataFrame([made[name].alias(name) for name in SCHEMA if name in made]), left_out, unreadable)
+
+
+def _lost(cells: pl.Series, values: pl.Series) -> list[tuple[int, object]]:
+    """The rows and cells that hold something, but gave no value."""
+    if values.null_count() == cells.null_count():
+        return []
+    rows = (values.is_null() & cells.is_not_null()).arg_true()
+    return [(row, cell) for row, cell in zip(rows, cells.gather(rows), strict=True) if not is_missing(cell)]
 
 
 def _check_lengths(cells: dict[str, pl.Series], first_row: int) -> None:
@@ -104,13 +105,18 @@ def _check_lengths(cells: dict[str, pl.Series], first_row: int) -> None:
             )
 
 
-def _identities(cells: dict[str, pl.Series], guest_id: str | None, height: int) -> dict[str, pl.Series]:
-    rules = {"item_id": ids.ids, "item_name": plain_text, "review_id": ids.ids, "author": ids.shown_names}
-    made = {role: rule(cells[role]) for role, rule in rules.items() if role in cells}
+def _identities(cells: dict[str, pl.Series], plan: Plan, height: int) -> dict[str, pl.Series]:
+    made: dict[str, pl.Series] = {
+        role: ids.ids(cells[role], plan.typed) for role in ("item_id", "review_id") if role in cells
+    }
     if "item_id" not in made:
         made["item_id"] = pl.Series([SINGLE_ITEM]).new_from_index(0, height)
+    if "item_name" in cells:
+        made["item_name"] = plain_text(cells["item_name"])
+    if "author" in cells:
+        made["author"] = ids.shown_names(cells["author"])
     if "user_id" in cells or "email" in cells:
-        made["user_id"] = ids.users(cells.get("user_id"), cells.get("email"), cells.get("author"), guest_id)
+        made["user_id"] = ids.users(cells, plan.roles.guest_id, plan.typed)
     return made
 
 
@@ -144,40 +150,6 @@ def _measures(cells: dict[str, pl.Series], plan: Plan) -> dict[str, tuple[pl.Ser
     return {name: (cells[name], rule) for name, rule in rules.items() if name in cells}
 
 
-_WITHHOLDS: dict[str, Callable[[Any], bool]] = {
-    "status": lambda value: bool(re.fullmatch(WORDS["withheld"], key(str(value)))),
-    "shown": lambda value: flag(value) is False or _WITHHOLDS["status"](value),
-    "hidden": lambda value: flag(value) is True or _WITHHOLDS["status"](value),
-    "deleted_on": lambda value: bool(re.search("[1-9]", str(value))),
-}
-
-
-def _left_out(
-    raw: pl.DataFrame, cells: dict[str, pl.Series], roles: Roles, made: dict[str, pl.Series]
-) -> dict[int, str]:
-    """The cause for each row to leave out. A later cause here overrides an earlier one."""
-    causes: dict[int, str] = {}
-
-    def mark(rows: pl.Series, cause: str) -> None:
-        causes.update(dict.fromkeys(rows.arg_true().to_list(), cause))
-
-    if made["item_id"].null_count():
-        mark(made["item_id"].is_null(), "without an item")
-    if made["text"].null_count():
-        mark(made["text"].is_null(), "without text")
-    if "reply_to" in cells:
-        mark(ids.ids(cells["reply_to"]) != "0", "replying to a review")
-    for role, column in roles.moderation:
-        mark(map_distinct(raw[column], _WITHHOLDS[role], pl.Boolean), _WITHHELD)
-    if len(cells) > 1 and raw.height > 1:
-        first, second, *_ = cells.values()
-        if first.dtype == second.dtype == pl.String:
-            mark((first == first.name.strip()) & (second == second.name.strip()), "repeating the header")
-    if BROKEN in raw:
-        mark(raw[BROKEN].is_not_null(), "with more cells than the header")
-    return causes
-
-
 def _unreadable(column: str, value: object, row: int) -> SourceError:
     wanted = {
         "rating": "1 to 5, or name the scale with --rating-scale (rating_scale= in Python)",
@@ -185,4 +157,4 @@ def _unreadable(column: str, value: object, row: int) -> SourceError:
         "verified": "true or false",
         "incentivised": "true or false",
     }
-    return SourceError(f'Row {row:,} has the {column} "{excerpt(str(value))}". Give {wanted.get(column, "a count")}.')
+    return SourceError(f'Row {row:,} has the {column} "{excerpt(value)}". Give {wanted.get(column, "a count")}.')

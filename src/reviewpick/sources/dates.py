@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import date, timedelta
+from functools import lru_cache
 
 import polars as pl
 
@@ -45,6 +46,7 @@ def parse_date(value: object, order: str | None) -> date | None:
     return found.get(order or "any") or found.get("any")
 
 
+@lru_cache(maxsize=16_384)  # some forty years of days
 def readings(value: object) -> dict[str, date]:
     """The date under each order of day, month and year that gives one; under "any" where the order is plain."""
     text = unaccented(typed(value)[:200])

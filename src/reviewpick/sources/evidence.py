@@ -1,7 +1,7 @@
 """What a sample of a column's values says about the role that it can play."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import polars as pl
@@ -12,7 +12,7 @@ from reviewpick.sources.identity import EMAIL
 from reviewpick.sources.ids import IP_ADDRESS, PLACEHOLDER
 from reviewpick.sources.ratings import THUMBS, parse_rating
 from reviewpick.sources.values import count, flag, photo_count
-from reviewpick.sources.vocabulary import PARENT, WORDS, is_loose, key
+from reviewpick.sources.vocabulary import OUTER, WORDS, is_loose, key
 
 _LOOKED_AT = 200
 _DECISIVE = 0.6
@@ -44,6 +44,10 @@ def is_prose(column: pl.Series) -> bool:
     )
 
 
+def is_much_longer(column: pl.Series, other: pl.Series) -> bool:
+    return len("".join(_values(column)[:20])) > 2 * len("".join(_values(other)[:20])) and is_prose(column)
+
+
 def _is_words(value: str) -> bool:
     return bool(re.search(r"[^\W\d]", value)) and not re.match(r"https?://\S+$|\[\]|\[?\{", value)
 
@@ -63,6 +67,8 @@ def fits(role: str, column: pl.Series, item: pl.Series | None) -> bool:
         case "review_id":
             return not loose or (_is_varied(column) and not _numbers_rows(column))
         case "item_name":
+            if item is not None and not is_loose("item_id", item.name) and not _tells_apart(column, item):
+                return column.name == role
             return not _mostly(column, lambda value: value.lower() in ("true", "false") or re.search(EMAIL, value))
         case "rating":
             return _mostly(column, parse_rating) and not _is_item_score(column, item)
@@ -105,7 +111,7 @@ def differ(role: str, columns: pl.DataFrame) -> bool:
 
 def spelt_as(role: str, sample: pl.DataFrame) -> list[str]:
     """The columns of unknown name whose values can only be text, ratings or dates."""
-    own = [c for c in sample if not c.name.startswith(PARENT) and not re.fullmatch(WORDS["never_text"], key(c.name))]
+    own = [c for c in sample if not c.name.startswith(OUTER) and not re.fullmatch(WORDS["never_text"], key(c.name))]
     if role == "text":
         return [column.name for column in own if is_prose(column)]
     if role == "rating":
@@ -138,7 +144,13 @@ def names_items(column: pl.Series, item: pl.Series) -> bool:
     """Whether a column has one value for each item, and the items have several reviews."""
     pairs = pl.DataFrame({"name": column, "item": item}).drop_nulls()
     items = pairs["item"].n_unique()
-    return pairs.height >= 2 * items > 0 and pairs.n_unique() == items and 2 * pairs["name"].n_unique() > items
+    return pairs.height >= 2 * items > 0 and pairs.n_unique() == items and _tells_apart(column, item)
+
+
+def _tells_apart(names: pl.Series, item: pl.Series) -> bool:
+    """A shop's name beside every product is not the products' name."""
+    pairs = pl.DataFrame({"name": names, "item": item}).drop_nulls()
+    return 2 * pairs["name"].n_unique() > pairs["item"].n_unique()
 
 
 def groupings(sample: pl.DataFrame) -> list[str]:
@@ -154,15 +166,5 @@ def groupings(sample: pl.DataFrame) -> list[str]:
     )
 
 
-def excerpt(text: str, length: int = 40) -> str:
-    """The start of a cell, on one line and without addresses, for a message."""
-    text = re.sub(f"{EMAIL}|{IP_ADDRESS}", "...", " ".join(text[: 10 * length].split()))
-    return text if len(text) <= length else text[: length - 3] + "..."
-
-
-def example(column: pl.Series) -> str:
-    return f'as in "{excerpt(next(iter(_values(column)), ""))}"'
-
-
-def listed(sample: pl.DataFrame) -> str:
-    return ", ".join(f'"{excerpt(name)}"' for name in sample.columns[:30]) + (" and more" if sample.width > 30 else "")
+def unused(sample: pl.DataFrame, chosen: Mapping[str, str | None]) -> pl.DataFrame:
+    return sample.drop({column for column in chosen.values() if column})

@@ -4,11 +4,12 @@ import hashlib
 import re
 
 EMAIL = r"[^@\s<>()]+@[^@\s<>()]+\.[^@\s<>()]+"
+_WHOLE_EMAIL = re.compile(rf"(?<![^@\s<>()]){EMAIL}")  # tried once a word, so a long one costs no more
 
 
 def reader_id(user: str | int) -> str:
     """The stored `user_id` for what a caller passes as `user=`."""
     name = str(user).strip()
-    if address := "@" in name and re.search(EMAIL, name):
+    if address := _WHOLE_EMAIL.search(name):
         return "reader-" + hashlib.sha256(address[0].lower().encode(errors="replace")).hexdigest()[:24]
     return name

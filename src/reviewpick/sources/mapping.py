@@ -10,6 +10,8 @@ import polars as pl
 from reviewpick.errors import SourceError
 from reviewpick.sources import evidence
 from reviewpick.sources.columns import SCHEMA
+from reviewpick.sources.item_column import settle_item
+from reviewpick.sources.messages import ambiguous, listed
 from reviewpick.sources.vocabulary import ROLES, find_layout, is_loose, key, rank
 
 MODERATION = ("status", "shown", "hidden", "deleted_on")
@@ -47,22 +49,29 @@ def is_standard(names: list[str]) -> bool:
     return "text" in names and all(name in SCHEMA for name in names)
 
 
+def names_reviews(names: list[str]) -> bool:
+    """Whether the names alone show that a table holds reviews, and not products or notes."""
+    sure = ((rank("text", name) is not None and not is_loose("text", name)) or key(name) == "pros" for name in names)
+    return any(sure) or bool(find_layout(names))
+
+
 def find_roles(sample: pl.DataFrame, named: Mapping[str, str | None]) -> Roles:
     """Stops where no column holds text, or where two readings are plausible."""
     layout = find_layout(sample.columns)
     given = _given(sample, named)
     chosen = _from_layout(sample, layout, set(given.values())) | given
+    fixed = set(chosen)
     roles = Roles({}, layout=layout.get("name"), guest_id=layout.get("guest_id"))
     for role in _ORDER:
         if role not in chosen and role in ROLES and (column := _by_name(role, sample, chosen, roles.notes)):
             chosen[role] = column
-    _settle_text(sample, chosen)
-    _settle_item(sample, chosen, roles.notes, fixed={*given, *layout})
+    _settle_text(sample, chosen, fixed)
+    settle_item(sample, chosen, roles.notes, fixed)
     for role in ("rating", "date"):
-        if role not in chosen and len(found := evidence.spelt_as(role, _unused(sample, chosen))) == 1:
+        if role not in chosen and len(found := evidence.spelt_as(role, evidence.unused(sample, chosen))) == 1:
             chosen[role] = found[0]
     if "status" not in chosen:
-        free = _unused(sample, chosen).columns
+        free = evidence.unused(sample, chosen).columns
         roles.moderation = [(role, name) for role in MODERATION for name in free if rank(role, name) is not None]
     elif status := chosen.pop("status"):
         roles.moderation = [("status", status), ("shown", status)]
@@ -80,7 +89,7 @@ def _given(sample: pl.DataFrame, named: Mapping[str, str | None]) -> dict[str, s
         alike = [column for column in sample.columns if column == name] or _spelt(sample, [name or ""])
         if name and not alike:
             near = "".join(f' Did you mean "{column}"?' for column in get_close_matches(name, sample.columns, 1))
-            raise NoReviewsError(f'There is no column "{name}".{near} The columns are {evidence.listed(sample)}.')
+            raise NoReviewsError(f'There is no column "{name}".{near} The columns are {listed(sample)}.')
         given[role] = alike[0] if name else None
     return given
 
@@ -99,10 +108,6 @@ def _from_layout(sample: pl.DataFrame, layout: dict[str, Any], taken: set[str | 
     return chosen
 
 
-def _unused(sample: pl.DataFrame, chosen: Mapping[str, str | None]) -> pl.DataFrame:
-    return sample.drop({column for column in chosen.values() if column})
-
-
 def _by_name(role: str, sample: pl.DataFrame, chosen: Mapping[str, str | None], notes: list[str]) -> str | None:
     taken = {column for other, column in chosen.items() if (other, role) != ("item_id", "item_name")}
     named = sorted(
@@ -118,82 +123,37 @@ def _by_name(role: str, sample: pl.DataFrame, chosen: Mapping[str, str | None], 
                 f'"{name}" is not used: its values are not each review\'s {role}.' for name in sure if filled[name]
             ]
         # An empty column still says what the table is, and may fill further down.
-        return next((name for name in sure if name == role or not (filled[name] or role.startswith("item"))), None)
+        return next((name for name in sure if not filled[name] and (name == role or not role.startswith("item"))), None)
     if role == "item_id":  # ids that most rows lack would lose those rows
         fitting = [(tier, name) for tier, name in fitting if 2 * filled[name] >= max(filled.values())]
     best = [name for tier, name in fitting if tier == fitting[0][0]] if fitting else []
     if role in ("text", "item_id", "rating") and len(best) > 1 and evidence.differ(role, sample.select(best)):
-        raise _ambiguous(role, sample, best)
+        raise ambiguous(role, sample, best, or_none=role != "text")
     return next(iter(best), None)
 
 
-def _settle_text(sample: pl.DataFrame, chosen: dict[str, str | None]) -> None:
+def _settle_text(sample: pl.DataFrame, chosen: dict[str, str | None], fixed: set[str]) -> None:
     if not (chosen.get("pros") and chosen.get("cons")):  # alone, "liked" or "plus" is as likely anything else
         for role in ("pros", "cons"):
             if (column := chosen.get(role)) and key(column) != role and not evidence.is_prose(sample[column]):
                 del chosen[role]
+    text, title = chosen.get("text"), chosen.get("title")
+    if (
+        text
+        and title
+        and not fixed & {"text", "title"}
+        and key(title) == "summary"
+        and evidence.is_much_longer(sample[title], sample[text])
+    ):
+        raise ambiguous("text", sample, [text, title])
     if any(chosen.get(role) for role in ("text", "pros", "cons")):
         return
-    prose = evidence.spelt_as("text", _unused(sample, chosen))
+    prose = evidence.spelt_as("text", evidence.unused(sample, chosen))
     if len(prose) > 1:
-        raise _ambiguous("text", sample, prose)
+        raise ambiguous("text", sample, prose)
     if not prose:
         raise NoReviewsError(
-            f"No column holds review text among {evidence.listed(sample)}. "
+            f"No column holds review text among {listed(sample)}. "
             'Name it with --column text=NAME (columns={"text": "NAME"} in Python).'
         )
     chosen["text"] = prose[0]
-
-
-def _settle_item(sample: pl.DataFrame, chosen: dict[str, str | None], notes: list[str], fixed: set[str]) -> None:
-    if "item_id" in fixed and chosen.get("item_id", "") is None:
-        chosen["item_name"] = chosen.get("item_name") if "item_name" in fixed else None
-        return
-    _settle_bare_names(sample, chosen, fixed)
-    item, name = chosen.get("item_id"), chosen.get("item_name")
-    if name and (
-        not item or (is_loose("item_id", item) and not is_loose("item_name", name) and "item_id" not in fixed)
-    ):
-        chosen["item_id"] = name
-    if chosen.get("item_id"):
-        return
-    groups = evidence.groupings(_unused(sample, chosen))
-    keyed = [name for name in groups if key(name).endswith("id")] or [n for n in groups if key(n).endswith("name")]
-    if len(keyed) > 1 or [key(name) for name in keyed] == ["id"]:
-        raise _ambiguous("item_id", sample, keyed, or_none=True)
-    if keyed:
-        chosen["item_id"] = keyed[0]
-    elif groups:
-        notes.append(f'If "{groups[0]}" tells items apart, add {_option("item_id", groups[0])}.')
-
-
-def _settle_bare_names(sample: pl.DataFrame, chosen: dict[str, str | None], fixed: set[str]) -> None:
-    """A column called just "name" or "title" is the item's where its values follow the items."""
-    item = chosen.get("item_id")
-    for column in sample.columns:
-        role = {"name": "author", "title": "title"}.get(key(column))
-        owner = next((role for role, taken in chosen.items() if taken == column), None)
-        if not role or chosen.get("item_name") or owner in fixed or (owner, item) == ("title", "item_id"):
-            continue
-        if item and evidence.names_items(sample[column], sample[item]):
-            chosen["item_name"] = column
-        elif not item and evidence.repeats(sample[column], surely=owner is not None):
-            if owner and sample[column].drop_nulls().n_unique() > 1:
-                raise SourceError(
-                    f'"{column}" repeats, so it may name the item or be each review\'s {role}. Add '
-                    f"{_option('item_id', column)} or {_option(role, column)} (columns= in Python)."
-                )
-            chosen["item_name"] = column
-        if owner and chosen.get("item_name") == column:
-            del chosen[owner]
-
-
-def _option(role: str, column: str) -> str:
-    return f"--column {role}={column}" if column.replace("_", "").isalnum() else f'--column "{role}={column}"'
-
-
-def _ambiguous(role: str, sample: pl.DataFrame, columns: list[str], *, or_none: bool = False) -> SourceError:
-    shown = " or ".join(f'"{name}" ({evidence.example(sample[name])})' for name in columns[:4])
-    options = " or ".join(_option(role, name) for name in columns[:4])
-    none = f", or --column {role}= for none" if or_none or role == "rating" else ""
-    return SourceError(f"The {role} may be {shown}. Add {options}{none} (columns= in Python).")

@@ -6,7 +6,7 @@ from html.entities import html5
 
 import polars as pl
 
-from reviewpick.sources.cells import MISSING, amend, as_text, matching, put
+from reviewpick.sources.cells import FEW, MISSING, amend, as_text, matching, put
 
 CONTROL = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u2028-\u202e\u2066-\u2069\ufeff]"
 COMBINING = r"[\u0300-\u036f\u1160-\u11ff\u3099\u309a]"
@@ -14,7 +14,10 @@ _HARD_SPACE = r"[\xa0\u202f]"
 _ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,31});"
 _TRANSLATED = r"\(Translated by Google\)"
 _MARKUP = rf"&#?[0-9a-zA-Z]+;|<[a-zA-Z/!]|\[[a-zA-Z/*]|{_TRANSLATED}"
-_UNTIDY = rf"{CONTROL}|{COMBINING}|{_HARD_SPACE}|^\s|\s$|^(?:{MISSING})?$"
+_NOTHING = rf"^(?:{MISSING})?$"
+# Polars scans for up to ten characters twenty times as fast as for more, so several small patterns beat one large.
+_ASCII_FAULTS = (_MARKUP, r"[\x00-\x08]", r"[\x0b-\x14]", r"[\x15-\x1e]", r"[\x1f\x7f]", r"^\s", r"\s$", _NOTHING)
+_WIDE_FAULTS = f"{CONTROL}|{COMBINING}|{_HARD_SPACE}"
 
 # A tag has a name that we know or an attribute, so that "<grin>" and "a<b and c>d" stay as written.
 _ATTRIBUTES = r"\s+[\w:-]+=[^<>]*"
@@ -48,8 +51,15 @@ _LAYERS = 6
 def plain_text(texts: pl.Series) -> pl.Series:
     """Text without markup, control characters or outer space, or null for none. A second pass changes nothing."""
     texts = as_text(texts)
-    rows = matching(texts, f"{_MARKUP}|{_UNTIDY}")
+    rows = _faulty(texts)
     return put(texts, rows, _plain(texts.gather(rows))) if rows else texts
+
+
+def _faulty(texts: pl.Series) -> list[int]:
+    if len(texts) <= FEW:
+        return matching(texts, *_ASCII_FAULTS, _WIDE_FAULTS)
+    wide = (texts.str.len_bytes() != texts.str.len_chars()).arg_true()
+    return sorted({*matching(texts, *_ASCII_FAULTS), *wide.gather(matching(texts.gather(wide), _WIDE_FAULTS))})
 
 
 def _plain(texts: pl.Series) -> pl.Series:
@@ -64,7 +74,7 @@ def _plain(texts: pl.Series) -> pl.Series:
         rows = pl.Series(rows).filter((after != before) & after.str.contains(_MARKUP)).to_list()
     if rows:  # nested deeper than any person writes it: drop the characters that make it markup
         texts = put(texts, rows, _tidy(texts.gather(rows).str.replace_all(r"[&<\[(]", " ")))
-    return put(texts, matching(texts, rf"^(?:{MISSING})?$"), None)
+    return put(texts, matching(texts, _NOTHING), None)
 
 
 def _tidy(texts: pl.Series) -> pl.Series:

@@ -6,17 +6,19 @@ from typing import Any
 import polars as pl
 
 from reviewpick.errors import SourceError
-from reviewpick.sources.evidence import listed
 from reviewpick.sources.formats.opening import naming, open_tables
 from reviewpick.sources.formats.tables import BROKEN, Spool, Table
-from reviewpick.sources.ids import ids, readers
+from reviewpick.sources.ids import ids
+from reviewpick.sources.messages import listed
 from reviewpick.sources.vocabulary import rank
 
 _SCHEMA = pl.Schema({"item_id": pl.String(), "user_id": pl.String()})
 
 
 def read_pairs(source: Any) -> pl.DataFrame:
-    """item_id and user_id (null for nobody) of every row that is not blank, in order. E-mails become stored ids."""
+    """item_id and user_id (null for nobody) of every row that is not blank, in order."""
+    if isinstance(source, pl.DataFrame) and _is_plain(source):
+        return source[list(_SCHEMA)].cast(_SCHEMA)
     spool = Spool(math.inf)
     frames = [_SCHEMA.to_frame()]
     with spool.files:
@@ -27,13 +29,20 @@ def read_pairs(source: Any) -> pl.DataFrame:
     return pl.concat(frames, rechunk=True)
 
 
+def _is_plain(frame: pl.DataFrame) -> bool:
+    types = [frame.schema.get(name, pl.Null) for name in _SCHEMA]
+    return all(dtype == pl.String or dtype.is_integer() for dtype in types) and not frame["item_id"].null_count()
+
+
 def _pairs(table: Table) -> pl.DataFrame:
     item = _column(table, "item_id", "item_name")
     if item is None:
         raise SourceError(f"No column names the item among {listed(table.sample())}. Call one item_id.")
     user = _column(table, "user_id", "email", "author")
     cells = pl.concat(table.batches([item, user or "user_id", BROKEN]), how="vertical_relaxed")
-    pairs = pl.DataFrame({"item_id": ids(cells[item]), "user_id": readers(cells[user or "user_id"])})
+    pairs = pl.DataFrame(
+        {"item_id": ids(cells[item], table.typed), "user_id": ids(cells[user or "user_id"], table.typed)}
+    )
     faulty = pairs["item_id"].is_null() & (pairs["user_id"].is_not_null() | cells[BROKEN].is_not_null())
     if faulty.any():
         row = table.first_row + faulty.arg_true()[0]

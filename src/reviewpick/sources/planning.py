@@ -14,7 +14,7 @@ from reviewpick.sources.dates import days, find_order
 from reviewpick.sources.formats.opening import naming
 from reviewpick.sources.formats.tables import BROKEN, Table
 from reviewpick.sources.ids import ids
-from reviewpick.sources.mapping import NoReviewsError, Roles, find_roles, is_standard, standard_roles
+from reviewpick.sources.mapping import NoReviewsError, Roles, find_roles, is_standard, names_reviews, standard_roles
 from reviewpick.sources.ratings import Scale, find_scale
 from reviewpick.sources.repeats import clashing_ids, content_marks
 from reviewpick.sources.report import Report, TableReport
@@ -38,7 +38,11 @@ class Survey:
 def survey_tables(tables: list[Table], named: Mapping[str, str | None], report: Report) -> list[Survey]:
     surveys: list[Survey] = []
     refusals: list[SourceError] = []
-    for table in tables:
+    sure = [bool(named.get("text")) or not table.incidental or names_reviews(table.columns) for table in tables]
+    for table, is_sure in zip(tables, sure, strict=True):
+        if not is_sure and any(sure):
+            report.skipped.append(table.name)
+            continue
         try:
             with naming(table.name):
                 surveys.append(_survey(table, _roles(table, named)))
@@ -72,7 +76,7 @@ def _survey(table: Table, roles: Roles) -> Survey:
     for batch in table.batches(list(dict.fromkeys([*wanted.values(), *filter(None, [text])]))):
         survey.rows += batch.height
         if "review_id" in wanted:
-            survey.id_hashes.append(ids(batch[wanted["review_id"]]).drop_nulls().hash())
+            survey.id_hashes.append(ids(batch[wanted["review_id"]], table.typed).drop_nulls().hash())
         if "text" in roles.columns and text and batch[text].null_count():  # a row of totals has no say
             batch = batch.filter(as_text(batch[text]).is_not_null())
         if "rating" in wanted:
@@ -93,7 +97,8 @@ def make_plans(surveys: list[Survey], scale: Scale | None, order: str | None, re
     for survey in surveys:
         table, columns = survey.table, survey.roles.columns
         # A few rows in the standard names are taken at their word: they are too few to show another scale.
-        plan = Plan(survey.roles, strict=table.in_memory and survey.rows <= FEW and is_standard(table.columns))
+        strict = table.in_memory and survey.rows <= FEW and is_standard(table.columns)
+        plan = Plan(survey.roles, typed=table.typed, strict=strict)
         with naming(table.name):
             if scale:
                 plan.scale = scale
@@ -126,7 +131,7 @@ def find_clashes(surveys: list[Survey], plans: list[Plan]) -> pl.Series | None:
         if column := survey.roles.columns.get("review_id"):
             first_row = survey.table.first_row
             for batch in survey.table.batches(survey.columns()):
-                recurs = ids(batch[column]).hash().is_in(recurring)
+                recurs = ids(batch[column], plan.typed).hash().is_in(recurring)
                 if recurs.any():
                     with naming(survey.table.name):
                         kept = convert(batch, plan, first_row).kept()

@@ -6,33 +6,24 @@ from collections.abc import Mapping
 import numpy as np
 import polars as pl
 
-from reviewpick.sources.cells import as_text, put
+from reviewpick.sources.cells import put
 
 # What makes a review the one it is. Votes, flags and the item's name change from one export to the next.
-_CONTENT = ("item_id", "user_id", "author", "title", "rating", "date")
+_CONTENT = ("item_id", "user_id", "author", "title", "rating", "date", "text")
 _SEPARATOR = "\x1f"  # cleaned cells never hold it
 
 
 def content_marks(columns: Mapping[str, pl.Series]) -> pl.Series:
     """A hash of each review's content, the same in every export and every version of polars."""
-    height = len(columns["text"])
-    cells = [_spelt(columns[name]) if name in columns else [None] * height for name in _CONTENT]
-    marks = []
-    for text, *others in zip(_bytes(columns["text"]), *cells, strict=True):
-        digest = hashlib.sha256(_SEPARATOR.join([cell or "" for cell in others]).encode() + b"\x1f")
-        digest.update(text or b"")
-        marks.append(digest.hexdigest()[:20])
+    cells = [_spelt(name) if name in columns else pl.lit("") for name in _CONTENT]
+    contents = pl.DataFrame(dict(columns)).select(pl.concat_str(cells, separator=_SEPARATOR).cast(pl.Binary))
+    marks = [hashlib.sha256(content).hexdigest()[:20] for content in contents.to_series().to_list()]
     return pl.Series(marks, dtype=pl.String)
 
 
-def _spelt(column: pl.Series) -> list[str | None]:
-    if column.dtype == pl.Float32:
-        return [rating and f"{rating:.2f}" for rating in column.to_list()]
-    return as_text(column).to_list()
-
-
-def _bytes(texts: pl.Series) -> list[bytes | None]:
-    return texts.cast(pl.Binary).to_list()
+def _spelt(name: str) -> pl.Expr:
+    cell = (pl.col(name) * 100).round().cast(pl.Int32) if name == "rating" else pl.col(name)
+    return cell.cast(pl.String).fill_null("")
 
 
 def clashing_ids(reviews: pl.DataFrame) -> pl.Series:

@@ -24,7 +24,7 @@ ROLES: dict[str, list[str]] = {role: [_pattern(tier) for tier in tiers] for role
 WORDS: dict[str, Any] = {
     name: _pattern(words) if isinstance(words, str) else words for name, words in _NAMES["words"].items()
 }
-PARENT = "parent."  # marks the fields of the JSON object that holds a list of reviews
+OUTER = "outer."  # marks the fields of the JSON object that holds a list of reviews
 
 
 def unaccented(text: str) -> str:
@@ -40,7 +40,7 @@ def key(name: str) -> str:
 @lru_cache(16384)
 def rank(role: str, name: str) -> int | None:
     """How surely a column of this name plays `role`: 0 is surest, and None is not at all."""
-    if name.startswith(PARENT) and role not in ("item_id", "item_name"):
+    if name.startswith(OUTER) and role not in ("item_id", "item_name"):
         return None
     bare = key(re.sub(WORDS["wrappers"], "", name.strip().lower()))
     return next((tier for tier, pattern in enumerate(ROLES[role]) if re.fullmatch(pattern, bare)), None)

@@ -23,7 +23,7 @@ def query_table(database: Any, query: str | None, spool: Spool) -> Table:
     """`database` is an address, the Path of an SQLite file, or a DB-API or SQLAlchemy connection."""
     if not query:
         raise SourceError('A database needs a query. Add --query "SELECT * FROM reviews" (query= in Python).')
-    return spool.table("the query's result", frames_of(rows_of(_records(database, query))))
+    return spool.table("the query's result", frames_of(rows_of(_records(database, query))), typed=True)
 
 
 def _records(database: Any, query: str) -> Iterator[dict[str, Any]]:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 from typing import IO, Any
 
 import polars as pl
 
+from reviewpick.errors import SourceError
 from reviewpick.sources.formats.header import distinct_names
 from reviewpick.sources.formats.records import frames_of, rows_of
 from reviewpick.sources.formats.tables import Spool, Table
@@ -45,7 +45,7 @@ def pandas_rows(frame: Any) -> Iterator[dict[str, Any]]:
         yield {name: cell.tolist() if hasattr(cell, "shape") else cell for name, cell in zip(names, cells, strict=True)}
 
 
-def parquet_table(file: Path | IO[bytes], name: str, size: int, spool: Spool) -> Table:
+def parquet_table(file: IO[bytes], name: str, size: int, spool: Spool) -> Table:
     """A large flat file is read in place, a run of rows and only the wanted columns at a time."""
     scan = pl.scan_parquet(file, glob=False, hive_partitioning=False)
     rows = scan.select(pl.len()).collect().item()
@@ -59,10 +59,11 @@ def parquet_table(file: Path | IO[bytes], name: str, size: int, spool: Spool) ->
         if _is_flat(head.schema) and distinct_names(head.columns) == head.columns:
             return Table(name, head.columns, [partial(_columns_of, run) for run in runs], typed=True)
         frames = (run.collect() for run in runs)
-    table = spool.table(name, (flat for frame in frames for flat in _flat(frame)))
-    table.typed = True
-    return table
+    return spool.table(name, (flat for frame in frames for flat in _flat(frame)), typed=True)
 
 
 def _columns_of(run: pl.LazyFrame, columns: list[str]) -> pl.DataFrame:
-    return run.select(columns).collect()
+    try:
+        return run.select(pl.selectors.by_name(columns, require_all=False)).collect()
+    except pl.exceptions.PolarsError as error:
+        raise SourceError("The Parquet file is damaged. Export or download it again.") from error

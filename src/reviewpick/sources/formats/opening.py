@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any
+from urllib.parse import unquote
 
 import polars as pl
 
@@ -57,7 +58,7 @@ def _tables(source: Any, query: str | None, files: FileReader) -> Iterator[Table
     elif _is_database(source):
         yield databases.query_table(Path(source) if isinstance(source, os.PathLike) else source, query, files.spool)
     elif isinstance(source, str | os.PathLike):
-        yield from _named(os.fspath(source), files)
+        yield from _named(os.path.expanduser(source), files)  # noqa: PTH111 (Path raises on ~nobody)
     elif hasattr(source, "read"):
         yield from _stream(getattr(source, "buffer", source), "the stream", files)
     elif isinstance(source, Mapping):
@@ -106,15 +107,26 @@ def _named(name: str, files: FileReader) -> Iterator[Table]:
         if not scheme[1].startswith("http"):
             fix = "Give a file, a sqlite:// or postgresql:// address, or in Python an open connection"
         raise SourceError(f"Reviews cannot be read from a {scheme[0]} address. {fix}.")
-    elif name and os.path.isdir(folder := Path(name).expanduser()):  # noqa: PTH112
+    elif not name or "\0" in name:
+        raise SourceError(f"There is no file {name!r}. Check the path.")
+    elif os.path.isdir(folder := Path(name)):  # noqa: PTH112
         paths = sorted(path for path in folder.rglob("*") if is_data_file(path.relative_to(folder)) and path.is_file())
         if not paths:
             raise SourceError(f"The folder {name} holds no CSV, JSON, Parquet or Excel file. Check the path.")
-        for table in chain.from_iterable(_file(path, files) for path in paths):
-            table.incidental |= len(paths) > 1
-            yield table
+        for path in paths:
+            for table in _file(path, files):
+                table.incidental |= len(paths) > 1
+                table.constants = _partitions(path.relative_to(folder))
+                table.columns += [column for column in table.constants if column not in table.columns]
+                yield table
     else:
-        yield from _file(Path(name).expanduser(), files)
+        yield from _file(Path(name), files)
+
+
+def _partitions(path: Path) -> dict[str, str]:
+    """The columns that Spark and Hive keep in folder names, as in item_id=12/part-0.parquet."""
+    pairs = (folder.split("=", 1) for folder in path.parent.parts if "=" in folder)
+    return {column: unquote(value) for column, value in pairs if value != "__HIVE_DEFAULT_PARTITION__"}
 
 
 def _file(path: Path, files: FileReader) -> list[Table]:

@@ -12,7 +12,7 @@ from reviewpick.errors import SourceError
 from reviewpick.sources.cells import strings, whole_characters
 from reviewpick.sources.formats.header import check_width, distinct_names
 from reviewpick.sources.limits import BATCH_BYTES, DEEPEST_JSON
-from reviewpick.sources.vocabulary import PARENT, WORDS, key, rank
+from reviewpick.sources.vocabulary import OUTER, WORDS, key, rank
 
 Row = dict[str, str]
 Lists = dict[str, list[Any]]
@@ -54,11 +54,13 @@ def _decoded(text: str) -> Iterator[Any]:
 
 def _as_list(document: Any) -> list[Any]:
     """A whole document as a list of objects, where it is a table in some other shape."""
+    if isinstance(document, list) and document and isinstance(header := document[0], list):
+        return _under(header, document[1:]) if all(isinstance(name, str) for name in header) else document
     if not isinstance(document, dict):
         return [document]
     values = list(document.values())
     if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
-        return [dict(zip(document["columns"], row, strict=False)) for row in document["data"] if isinstance(row, list)]
+        return _under(document["columns"], document["data"])
     row, lists = _flatten(document)
     if _review_lists(row, lists):
         return [document]
@@ -66,27 +68,31 @@ def _as_list(document: Any) -> list[Any]:
         if any(rank("text", name) is not None for name in document):  # {column: {row: cell}}
             return [{name: cells.get(row) for name, cells in document.items()} for row in values[0]]
         return values  # {review id: review}
-    if not lists and values and all(isinstance(value, list) for value in values):  # {column: [cells]}
-        return [dict(zip(document, cells, strict=False)) for cells in zip(*values, strict=False)]
+    if values and all(isinstance(cells, list) and cells and not isinstance(cells[0], dict) for cells in values):
+        return [dict(zip(document, cells, strict=False)) for cells in zip(*values, strict=False)]  # by column
     return [document] if _has_text(row) or not lists else max(lists.values(), key=len)
 
 
-def rows_of(nodes: Iterable[Any], parent: Row | None = None, depth: int = 0) -> Iterator[Row]:
-    """A row for each review. One inside a product's object also has the product's fields, marked as its parent's."""
+def _under(header: list[Any], rows: list[Any]) -> list[Any]:
+    return [dict(zip(map(str, header), row, strict=False)) if isinstance(row, list) else row for row in rows]
+
+
+def rows_of(nodes: Iterable[Any], outer: Row | None = None, depth: int = 0) -> Iterator[Row]:
+    """A row for each review. One inside a product's object also has the product's fields, marked as outer."""
     if depth > DEEPEST_JSON:
         raise SourceError(_TOO_DEEP)
     for node in nodes:
         if isinstance(node, list):
-            yield from rows_of(node, parent, depth + 1)
-        elif isinstance(node, str):
-            yield {"text": node} | (parent or {})
+            yield from rows_of(node, outer, depth + 1)
+        elif isinstance(node, str) and outer is not None:  # "reviews": ["Good", "Bad"]
+            yield {"text": node} | outer
         elif isinstance(node, Mapping):
             row, lists = _flatten(node, depth=depth)
             holders = _review_lists(row, lists) if lists else []
             if not holders:
-                yield row | {path: json.dumps(items, default=str) for path, items in lists.items()} | (parent or {})
+                yield row | {path: json.dumps(items, default=str) for path, items in lists.items()} | (outer or {})
             for path in holders:
-                yield from rows_of(lists[path], (parent or {}) | _parent_fields(row, path, holders), depth + 2)
+                yield from rows_of(lists[path], (outer or {}) | _outer_fields(row, path, holders), depth + 2)
 
 
 def _flatten(node: Mapping[Any, Any], prefix: str = "", depth: int = 0) -> tuple[Row, Lists]:
@@ -105,6 +111,8 @@ def _flatten(node: Mapping[Any, Any], prefix: str = "", depth: int = 0) -> tuple
         elif isinstance(value, list | tuple):
             _check_depth(value, depth + 1)
             lists[path] = list(value)
+        elif isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+            row[path] = str(int(value))  # pandas holds ids as floats where some are missing
         elif value is not None:
             row[path] = value.decode(errors="replace") if isinstance(value, bytes) else str(value)
     return row, lists
@@ -145,14 +153,14 @@ def _holds_text(node: Any) -> bool:
     return _has_text(row) or bool(_review_lists(row, lists))
 
 
-def _parent_fields(row: Row, path: str, holders: list[str]) -> Row:
+def _outer_fields(row: Row, path: str, holders: list[str]) -> Row:
     owner = path.rpartition(".")[0]
     own = {name.removeprefix(owner + "."): cell for name, cell in row.items() if name.startswith(owner + ".")}
     if len(holders) > 1:  # {"B001": [reviews], "B002": {"name": ..., "reviews": [...]}}
         is_named = re.fullmatch(WORDS["review_lists"], key(path.rpartition(".")[2]))
-        return {PARENT + name: cell for name, cell in (own | {"key": owner if is_named else path}).items()}
+        return {OUTER + name: cell for name, cell in (own | {"key": owner if is_named else path}).items()}
     fields = row | own
-    return {PARENT + name: cell for name, cell in fields.items() if _names_item(PARENT + name)}
+    return {OUTER + name: cell for name, cell in fields.items() if _names_item(OUTER + name)}
 
 
 def _names_item(name: str) -> bool:

@@ -23,13 +23,16 @@ class Table:
     in_memory: bool = False  # the caller's own frame or rows
     incidental: bool = False  # found in a folder, archive or workbook, beside others
     typed: bool = False  # has a schema, and so no stray lines such as totals
+    constants: dict[str, str] = field(default_factory=dict)  # columns that the file's path gives
 
     def batches(self, columns: list[str]) -> Iterator[pl.DataFrame]:
         for part in self.parts:
             frame = part(columns)
             present = frame.columns
             if present != columns:
-                absent = [pl.lit(None, pl.String).alias(name) for name in columns if name not in present]
+                absent = [
+                    pl.lit(self.constants.get(name), pl.String).alias(name) for name in columns if name not in present
+                ]
                 frame = (frame.with_columns(absent) if absent else frame)[columns]
             yield frame
 
@@ -53,14 +56,14 @@ class Spool:
     def scratch_file(self) -> IO[bytes]:
         return self.files.enter_context(tempfile.TemporaryFile())
 
-    def table(self, name: str, frames: Iterable[pl.DataFrame], first_row: int = 1) -> Table:
+    def table(self, name: str, frames: Iterable[pl.DataFrame], first_row: int = 1, *, typed: bool = False) -> Table:
         columns: dict[str, None] = {}
         parts = []
         for frame in frames:
             columns |= dict.fromkeys(frame.columns)
             if frame.height:
                 parts.append(self._keep(frame))
-        return Table(name, list(columns), parts, first_row)
+        return Table(name, list(columns), parts, first_row, typed=typed)
 
     def _keep(self, frame: pl.DataFrame) -> Part:
         self.room -= frame.estimated_size()

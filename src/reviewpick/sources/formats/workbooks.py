@@ -9,6 +9,8 @@ from reviewpick.sources.formats.frames import slices
 from reviewpick.sources.formats.header import SEARCHED_ROWS, find_header
 from reviewpick.sources.formats.tables import Spool, Table
 
+_LONG_NUMBER = r"^[0-9]{16,}$"
+
 
 def read_workbook(content: bytes, name: str, spool: Spool, expected: Collection[str]) -> Iterator[Table]:
     import fastexcel
@@ -26,8 +28,15 @@ def read_workbook(content: bytes, name: str, spool: Spool, expected: Collection[
             if len(filled) == 1:
                 raise
             place = -1  # no table here: it is reported as a sheet without reviews
-        table = spool.table(
-            f"{name}, sheet {title}" if len(filled) > 1 else name, slices(cells[place + 1 :]), place + 2
-        )
+        rows = cells[place + 1 :]
+        if any(column.str.contains(_LONG_NUMBER).any() for column in rows):
+            rows = _with_numbers(rows, pl.DataFrame(book.load_sheet(title, header_row=None, skip_rows=place + 1)))
+        table = spool.table(f"{name}, sheet {title}" if len(filled) > 1 else name, slices(rows), place + 2)
         table.incidental = len(filled) > 1
         yield table
+
+
+def _with_numbers(rows: pl.DataFrame, typed: pl.DataFrame) -> pl.DataFrame:
+    """A long id that the sheet holds as a number has lost digits. As a number again, it is seen for what it is."""
+    pairs = zip(rows.columns, typed, strict=True)
+    return rows.with_columns(column.alias(name) for name, column in pairs if column.dtype.is_float())
