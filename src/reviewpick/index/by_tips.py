@@ -20,6 +20,7 @@ from reviewpick.tips.stored import Links, Matches
 NO_TIPS = "This item has no tips, so there is nothing to cover. Add tips for it, or use the method personal."
 _STATED_TIPS = 10
 _STATED_SHARE = 0.85
+_LONGEST_QUOTE = 160  # characters
 
 
 class Targets(NamedTuple):
@@ -28,7 +29,8 @@ class Targets(NamedTuple):
     tips: Array
     weights: Array
     matches: Matches
-    whose: str = ""  # how a reason says that they are this reader's
+    whose: str = ""  # how a reason says that a tip suits this reader
+    suiting: float = 0.75  # the weight from which it does
 
 
 def choose_by_tips(
@@ -92,7 +94,7 @@ def subset_targets(links: Links, fit: Array, whose: str = "") -> Targets:
 def _personal_targets(
     view: View, item: Item, links: Links, request: Request, interests: Interests, notes: list[str]
 ) -> Targets:
-    fit, whose = reader_fit(view, links, request.user_id), " It is close to what you have written about."
+    fit, whose = reader_fit(view, links, request.user_id), " close to what you have written about"
     if fit is None:
         fit, whose = links.usual_fit, ""
     if interests.stated is None or request.cares is None:
@@ -113,7 +115,7 @@ def _personal_targets(
     matches = links.matches(tips)
     weights = perview.tip_weights(_STATED_SHARE * stated_fit[tips] + (1 - _STATED_SHARE) * fit[tips])
     matches = Matches(*(column[asked[matches.sentence]] for column in matches))
-    return Targets(tips, weights, matches, " It is on what you asked about.")
+    return Targets(tips, weights, matches, " on what you asked about", 0)
 
 
 def _asked_sentences(passages: Passages, interests: Interests, width: int) -> Array:
@@ -130,15 +132,18 @@ def _explained(rows: list[int], notes: list[str], links: Links, targets: Targets
     for row in rows:
         own = np.flatnonzero(matches.review == row)
         own = own[np.argsort(-matches.percent[own].astype(float) * targets.weights[matches.tip[own]], kind="stable")]
-        sentences, spans = matches.sentence[own], dict[int, list[tuple[int, int]]]()
-        for tip, start, end in zip(
-            *(a.tolist() for a in (matches.tip[own], passages.start[sentences], passages.end[sentences])), strict=True
-        ):
-            spans.setdefault(tip, []).append((start, end))
+        spans: dict[int, list[tuple[int, int]]] = {}
+        for tip, sentence in zip(matches.tip[own].tolist(), matches.sentence[own].tolist(), strict=True):
+            spans.setdefault(tip, []).append((int(passages.start[sentence]), int(passages.end[sentence])))
         order = sorted(spans, key=covered.__contains__)
         covered.update(order)
         tips.append([Tip(texts[targets.tips[tip]], tuple(sorted(spans[tip]))) for tip in order])
-        others = f" and {len(order) - 1} more" if len(order) > 1 else ""
-        suits = targets.weights[order[0]] >= np.median(targets.weights)
-        reasons.append(f"Bears out the tip “{tips[-1][0].text}”{others}.{targets.whose * bool(suits)}")
+        whose = targets.whose if targets.weights[order[0]] >= targets.suiting else ""
+        others = f", and {len(order) - 1} more" if len(order) > 1 else ""
+        reasons.append(f"Bears out a tip{whose}{others}: “{_shortened(tips[-1][0].text)}”")
     return Choice(rows, notes, reasons, tips)
+
+
+def _shortened(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE].rstrip() + "…"

@@ -39,15 +39,19 @@ class Classifier(NamedTuple):
         return total
 
 
-def match_probability(log_odds: Array, wording: Array, sentence_polarity: Array, tip_polarity: Array) -> Array:
+def match_probability(
+    log_odds: Array, wording: Array, sentence_polarity: Array, tip_polarity: Array, tip_terms: Array
+) -> Array:
     """Two texts take one side if both are clearly of one tone (Eq. 18), or use the same words and are not opposed.
 
-    The second way is for plain facts, such as "Cash only". The arrays broadcast.
+    The second way is for facts and advice, such as "Cash only". Half of a long tip is a sign of a match, whereas
+    half of "Terrible pizza" is none. The arrays broadcast.
     """
     weaker = np.minimum(np.abs(sentence_polarity), np.abs(tip_polarity))
     agreement = np.copysign(weaker, sentence_polarity * tip_polarity)
-    by_wording = wording * np.clip((agreement - _OPPOSED[0]) / (_OPPOSED[1] - _OPPOSED[0]), 0, 1)
-    same_side = np.maximum(np.interp(agreement, _AGREEMENT, _SAME_SIDE), np.minimum(by_wording, 1))
+    same_words = np.minimum(wording * np.clip(tip_terms / 2.2, 0.9, 2).astype(np.float32), 1) ** 2
+    unopposed = np.clip((agreement - _OPPOSED[0]) / (_OPPOSED[1] - _OPPOSED[0]), 0, 1)
+    same_side = np.maximum(np.interp(agreement, _AGREEMENT, _SAME_SIDE), same_words * unopposed)
     return np.asarray(expit(log_odds) * same_side, np.float32)
 
 

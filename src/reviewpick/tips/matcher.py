@@ -56,7 +56,7 @@ class Matcher:
         for start, end in _blocks(*probabilities.shape):
             odds, wording = self._compare(rows.between(start, end), columns)
             tones = rows.polarity[start:end, None], columns.snippets.polarity
-            probabilities[start:end] = match_probability(odds, wording, *tones)
+            probabilities[start:end] = match_probability(odds, wording, *tones, columns.snippets.terms)
         return probabilities
 
     def matches(self, sentences: Snippets, tips: Snippets) -> Iterator[tuple[Array, Array, Array]]:
@@ -67,7 +67,7 @@ class Matcher:
             likely = np.flatnonzero(odds >= 0)
             sentence, tip = np.divmod(likely + start * tips.size, tips.size)
             tones = sentences.polarity[sentence], tips.polarity[tip]
-            probability = match_probability(odds.take(likely), wording.take(likely), *tones)
+            probability = match_probability(odds.take(likely), wording.take(likely), *tones, tips.terms[tip])
             found = probability >= 0.5
             yield sentence[found], tip[found], probability[found]
 

@@ -21,6 +21,11 @@ class Snippets(NamedTuple):
     def size(self) -> int:
         return len(self.words)
 
+    @property
+    def terms(self) -> Array:
+        """How many each has."""
+        return np.diff(self.offsets)
+
     def take(self, rows: Array) -> Snippets:
         places, offsets = gather(self.offsets, rows)
         return Snippets(offsets, self.ids[places], self.aspects[rows], self.polarity[rows], self.words[rows])

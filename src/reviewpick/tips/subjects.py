@@ -61,11 +61,12 @@ class SubjectTable:
 
 def _opinionated(vocabulary: Vocabulary, uses: Array) -> Array:
     """0 to 1: how near each term is to the corpus's usual words of praise and blame, which belong to no aspect."""
-    tones, free = vocabulary.tones, 1 - vocabulary.aspect_weights.max(axis=1, initial=0)
-    order = np.argsort(np.sqrt(uses) * tones * np.abs(tones) * free**2, kind="stable")
+    tones, keyword = vocabulary.tones, vocabulary.aspect_weights.max(axis=1, initial=0)
+    order = np.argsort(np.sqrt(uses) * tones * np.abs(tones) * (1 - keyword) ** 2, kind="stable")
     usual = np.concatenate([order[:_OPINION_WORDS], order[-_OPINION_WORDS:]])
     cosines = vocabulary.vectors @ vocabulary.vectors[usual].T * (tones[usual] != 0)
-    return np.asarray(np.interp(np.sort(cosines, axis=1)[:, -2:].mean(axis=1), _OPINION_COSINES, (0, 1)), np.float32)
+    near = np.interp(np.sort(cosines, axis=1)[:, -2:].mean(axis=1), _OPINION_COSINES, (0, 1))
+    return np.asarray(near * (1 - keyword**2), np.float32)
 
 
 def _shrunk(rows: Array, slack: float) -> Array:

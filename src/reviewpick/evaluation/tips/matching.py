@@ -43,7 +43,9 @@ def matcher_findings(index: Index, labelled_pairs: Any, seed: int) -> Findings:
         if folds is not None:
             odds["cross-validated"] = _held_out_odds(classifier, values, truth, folds)
         for fit, own in odds.items():
-            probability = match_probability(own, values[classifier.wording], sentences.polarity, tips.polarity)
+            probability = match_probability(
+                own, values[classifier.wording], sentences.polarity, tips.polarity, tips.terms
+            )
             rows.append({"matcher": name, "coefficients": fit} | _scores(truth, probability))
     caption = (
         f"On {pairs.height:,} labelled pairs, of which {truth.mean():.1%} match. Cross-validated: each group is scored "
