@@ -19,9 +19,8 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs fork and 
 WRITERS = """
 import os, signal, sys, time, itertools, pathlib, reviewpick
 import reviewpick.index.updating, reviewpick.sources.reading
-with reviewpick.open(sys.argv[1]) as index:  # loads the compiled code, with no thread pool that a fork would break
-    with index._database.reading() as session:
-        index._view(session).learned().model.analyse(["Room one."])
+import numba
+numba.njit(lambda: 0)()  # starts numba once for all; polars must not be used before a fork
 for line in sys.stdin:
     life, delay = line.split()
     ready, started = os.pipe()

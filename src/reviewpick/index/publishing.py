@@ -26,15 +26,17 @@ def publish(draft: Draft, place: Place, left_out: set[str]) -> None:
     if places.is_new_file(place):
         draft.move_to(place)
         return
-    with closing(places.connect(place)) as target, target.writing() as live, draft.writing() as drafted:
-        replace_with(drafted, live, target.name, left_out)
+    with closing(places.connect(place)) as target, target.writing() as live:
+        replace_with(draft, live, target.name, left_out)
 
 
-def replace_with(drafted: Session, live: Session, name: str, left_out: set[str], move: Move = stream_rows) -> None:
+def replace_with(draft: Database, live: Session, name: str, left_out: set[str], move: Move = stream_rows) -> None:
     """Copy a draft over the live index, less whatever that has forgotten since the draft was begun."""
     if schema.holds_index(live, name) and (since := texts.forgotten(live) - left_out):
-        _drop_forgotten(drafted, since)
-    copy_index(drafted, live, name, (*schema.SOURCE_TABLES, *schema.LEARNED_TABLES), move)
+        with draft.writing() as drafted:  # committed first, as a move within a server sees nothing else
+            _drop_forgotten(drafted, since)
+    with draft.reading() as drafted:
+        copy_index(drafted, live, name, (*schema.SOURCE_TABLES, *schema.LEARNED_TABLES), move)
 
 
 def copy(source: Database, place: Place) -> None:
