@@ -34,7 +34,7 @@ def report(
 
     paths = output or [Path("report.html")]
     for path in paths:
-        check_destination(path, table or "aspects", sources)
+        check_destination(path, table or "aspects")
     if table and not any(path.suffix.lower() == ".csv" for path in paths):
         raise RequestError("--table says what a CSV file holds. Name one, such as -o report.csv.")
     with index_or_reviews(sources, None, aspects, encoder, column, query, rating_scale, date_order) as index:

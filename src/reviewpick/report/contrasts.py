@@ -11,6 +11,7 @@ from reviewpick.report.counts import Counts, ratio
 
 FALSE_DISCOVERY_RATE = 0.05
 _LEAST_SHARE_GAP = 0.02  # with enough reviews any gap is sure, but a smaller one is not worth an owner's time
+_LEAST_BALANCE_GAP = 0.03
 _LEAST_STAR_GAP = 0.1
 _FEWEST_RATED = 5
 
@@ -23,9 +24,9 @@ def aspect_verdicts(own: Counts, other: Counts) -> Array:
     """
     complaints = _clear_gaps(own.complaints, own.reviews, other.complaints, other.reviews)
     praise = _clear_gaps(own.praise, own.reviews, other.praise, other.reviews)
-    better_balance = _balance(own) - _balance(other)
-    better = ((complaints < 0) | (praise > 0)) & (better_balance > 0) & (own.praise > 0)
-    return better.astype(np.int8) - ((complaints > 0) & (better_balance < 0))
+    shift = _balance(own) - _balance(other)
+    better = ((complaints < 0) | (praise > 0)) & (shift >= _LEAST_BALANCE_GAP) & (own.praise > 0)
+    return better.astype(np.int8) - ((complaints > 0) & (shift <= -_LEAST_BALANCE_GAP))
 
 
 def star_verdicts(own: Counts, other: Counts) -> Array:

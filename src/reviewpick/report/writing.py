@@ -1,7 +1,7 @@
 """Make a report, and write it to a file."""
 
 import os
-from collections.abc import Iterable
+import re
 from functools import cached_property
 from pathlib import Path
 
@@ -14,6 +14,8 @@ from reviewpick.index.request import Id, unknown
 from reviewpick.report.page import page_of
 from reviewpick.report.survey import Survey, survey_of
 from reviewpick.report.tables import TABLES
+
+_OWN_HEADING = re.compile(rb"aspect,(reviews,mentions,praise|side,quote),")
 
 
 class Report:
@@ -53,13 +55,16 @@ def write_report(index: Index, path: str | os.PathLike[str], item: Id | None = N
     make_report(index, item).write(path, table=table)
 
 
-def check_destination(path: Path, table: str, sources: Iterable[str] = ()) -> None:
-    """Refuse, before any work is done, what could not be written or would overwrite the reviews."""
+def check_destination(path: Path, table: str) -> None:
+    """Refuse, before any work is done, what could not be written or might overwrite reviews."""
     if table not in TABLES:
         raise unknown("table", table, TABLES)
     if path.suffix.lower() not in (".html", ".htm", ".csv"):
         raise RequestError(f"{path} names no format that a report has. End the name in .html or .csv.")
     if not path.parent.is_dir():
         raise RequestError(f"There is no folder {path.parent}. Make it, or name another place for the report.")
-    if path.exists() and any(Path(source).exists() and path.samefile(source) for source in sources):
-        raise RequestError(f"{path} holds the reviews themselves. Give the report another name.")
+    if path.suffix.lower() == ".csv" and path.is_file():
+        with path.open("rb") as existing:
+            heading = existing.readline(1000)
+        if heading and not _OWN_HEADING.search(heading):
+            raise RequestError(f"{path} is there already and is no report. Delete it, or give the report another name.")
