@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fastapi.responses import PlainTextResponse
+from fastapi import Response
 
 from reviewpick.web import access, replies
 from reviewpick.web.routing import Routes
@@ -24,7 +24,7 @@ def info(service: Served) -> dict[str, Any]:
     return service.index.info()
 
 
-@route("GET /metrics", access.STAFF, response_class=PlainTextResponse)
-def metrics(service: Served) -> PlainTextResponse:
+@route("GET /metrics", access.STAFF, response_class=Response, responses={200: {"content": {"text/plain": {}}}})
+def metrics(service: Served) -> Response:
     """Metrics in Prometheus's text format."""
-    return PlainTextResponse(service.metrics.page(), media_type="text/plain; version=0.0.4")
+    return Response(service.metrics.page(), media_type="text/plain; version=0.0.4")

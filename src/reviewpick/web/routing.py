@@ -49,6 +49,7 @@ class Routes:
         statuses = {403, 422, 503, *fails, *([401] if rule.accepts else []), *([400, 413] if method == "POST" else [])}
         if ":path}" in path:
             statuses.add(404)
+        failures = {status: {"model": Failure, "description": _FAILURES[status]} for status in sorted(statuses)}
 
         class GuardedRoute(APIRoute):
             def get_route_handler(self) -> Handler:
@@ -65,7 +66,7 @@ class Routes:
                 path,
                 endpoint,
                 methods=[method],
-                responses={status: {"model": Failure, "description": _FAILURES[status]} for status in sorted(statuses)},
+                responses=options.pop("responses", {}) | failures,
                 openapi_extra={"security": [{scheme: []} if scheme else {} for scheme in rule.accepts]},
                 route_class_override=GuardedRoute,
                 **options,

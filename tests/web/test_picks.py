@@ -1,0 +1,101 @@
+import inspect
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import quote
+
+import pytest
+
+import reviewpick
+from reviewpick import example
+from reviewpick.web import create_app, replies
+from reviewpick.web.inputs import PicksQuery
+
+PICKS = "/v1/items/harbour-view/reviews"
+
+
+def test_the_query_takes_everything_that_select_does():
+    assert set(PicksQuery.model_fields) == set(inspect.signature(reviewpick.Index.select).parameters) - {"self", "item"}
+
+
+def test_the_reply_is_the_librarys(serve, live):
+    client = serve()
+    for options in [
+        {},
+        {"user": "light-sleeper"},  # by now on the quick path
+        {"user": "food-lover", "k": 2, "words": 60},
+        {"cares": "noise=2, a cot for the baby"},
+        {"history": ["old-mill", "palm-court"], "shown": ["r001", "r002"]},
+        {"stars": [1, 2], "since": "2024-01-01", "until": "2026-01-01", "verified": True, "photos": False},
+        {"aspect": "noise", "language": "en"},
+        {"method": "ptrs", "user": "light-sleeper", "delta": 0.5},
+        {"method": "perview", "user": "light-sleeper", "alpha": 0.2, "beta": 0.5},
+        *({"method": method} for method in ("ctrs", "qtrs", "effmaxcover")),
+    ]:
+        reply = client.get(PICKS, params=options)
+        assert reply.json() == live.select("harbour-view", **options).to_dict(), options
+        replies.Selection.model_validate_json(reply.content, extra="forbid", strict=True)
+    assert client.get(f"{PICKS}?stars=1,2&cares=noise&cares=bed&user=").json() == (
+        live.select("harbour-view", stars=[1, 2], cares=["noise", "bed"]).to_dict()
+    )
+
+
+def test_any_id_can_be_named(serve, live):
+    items = ["a/b c", "gid://shop/Product/1", "50% + ü?#", "x/reviews", "a%2Fb", "/a/"]
+    live.add([{"item_id": item, "text": f"The bed was fine on night {n}."} for n, item in enumerate(items)])
+    client = serve()
+    for item in items:
+        for safe in ("", "/"):
+            assert client.get(f"/v1/items/{quote(item, safe=safe)}/reviews").json()["item_id"] == item
+        assert client.get(f"/v1/items/{quote(item, safe='')}/overview").status_code == 200
+
+
+def test_a_bad_request_is_json_that_names_the_cause(serve):
+    client = serve()
+    for path, status, cause in [
+        (f"{PICKS}?k=51", 422, "k: Input should be less than or equal to 50"),
+        (f"{PICKS}?k=few", 422, "k: "),
+        (f"{PICKS}?care=noise", 422, "care: "),
+        (f"{PICKS}?method=best", 422, "'personal'"),
+        (f"{PICKS}?alpha=0.5", 422, "no option of the method personal"),
+        (f"{PICKS}?aspect=nois", 422, "Did you mean 'noise'"),
+        (f"{PICKS}?cares={'a' * 501}", 422, "at most 500"),
+        ("/v1/items/harbour-vie/reviews", 404, "no reviews of this item"),
+        ("/v2", 404, "/docs"),
+        ("/v1/batch", 405, "/docs"),
+    ]:
+        reply = client.get(path)
+        assert (reply.status_code, reply.json()["status"]) == (status, status), path
+        assert cause in reply.json()["detail"] and "harbour-view" not in reply.text
+
+
+def test_the_next_request_sees_another_processs_write(serve, live_path):
+    client = serve()
+    for _ in range(2):
+        ids = [pick["review_id"] for pick in client.get("/v1/items/alpine-hut/reviews").json()["picks"]]
+    with reviewpick.open(live_path) as other:
+        other.remove([review["review_id"] for review in client.get("/v1/items/alpine-hut/all-reviews").json()])
+    assert ids and [client.get("/v1/items/alpine-hut/reviews").status_code for _ in range(2)] == [404, 404]
+
+
+def test_waiting_writes_hold_up_no_read(staff, live):
+    with ThreadPoolExecutor(50) as pool:  # more than the server has threads
+        with live._database.writing():
+            writes = [pool.submit(staff.delete, f"/v1/reviews/gone-{number}") for number in range(50)]
+            for query in ("", "", "?cares=noise") * 10:
+                assert staff.get(PICKS + query).status_code == 200
+            assert not any(write.done() for write in writes)
+        assert {write.result().status_code for write in writes} == {200}
+
+
+@pytest.mark.parametrize("in_memory", [False, True])
+def test_a_slow_request_holds_up_no_other(host, live, monkeypatch, in_memory):
+    """In memory a plain request may wait too, for a writer."""
+    index = reviewpick.build(example.REVIEWS, encoder="none") if in_memory else live
+    client, select, entered, release = host(create_app(index)), index.select, threading.Event(), threading.Event()
+    client.get(PICKS)
+    monkeypatch.setattr(index, "select", lambda *a, **k: (entered.set(), release.wait(60), select(*a, **k))[-1])
+    with ThreadPoolExecutor() as pool:
+        slow = pool.submit(client.get, PICKS + ("" if in_memory else "?method=perview"))
+        assert entered.wait(60) and client.get("/health", timeout=30).status_code == 200
+        release.set()
+        assert slow.result().status_code == 200
