@@ -4,7 +4,7 @@ import numpy as np
 
 from reviewpick.analysis import quality, tags
 from reviewpick.analysis.analysed import Analysed, Sentences, Terms
-from reviewpick.analysis.tone import PairTable, token_pairs
+from reviewpick.analysis.tone import PairTable, polarity_of, token_pairs
 from reviewpick.arrays import Array, Arrays, json_value, offsets_of
 from reviewpick.text.clauses import moods
 from reviewpick.text.detect import language_codes
@@ -48,7 +48,7 @@ class Analyser:
         if not own.all():
             tones *= np.repeat(own, np.diff(found.token_offsets))
         felt = np.add.reduceat(tones * stress, firsts)
-        polarity = np.tanh(felt + self._arrays["tone_bias"] * (felt != 0))
+        polarity = polarity_of(felt + self._arrays["tone_bias"] * (felt != 0))
 
         opening = token_roles[firsts]
         follows = np.ones(len(firsts) + 1, bool)

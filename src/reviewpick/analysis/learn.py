@@ -71,6 +71,7 @@ def learn(
     )
     about = {
         "keywords": _keywords(corpus, seeds, weights),
+        "seeds": seeds,
         "summary": f"{source}; {_TAGGERS[tagger]}; {language.name}; {encoder_name}",
         "language": language.code,
         "stemmer": language.stemmer,

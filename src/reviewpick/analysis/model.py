@@ -39,6 +39,11 @@ class Model:
     def to_arrays(self) -> Arrays:
         return dict(self._arrays)
 
+    @property
+    def seeds(self) -> dict[str, list[str]]:
+        """The words that each aspect was learned from, in the form that `aspects=` takes."""
+        return dict(json_value(self._arrays["about"])["seeds"])
+
     @cached_property
     def vocabulary(self) -> Vocabulary:
         return Vocabulary.from_arrays(self._arrays)

@@ -7,32 +7,34 @@ from scipy.special import expit
 
 from reviewpick.arrays import Array, Arrays
 from reviewpick.text.languages import STOP
-from reviewpick.text.scan import CAPITALISED, Scan
+from reviewpick.text.scan import AFTER_PAUSE, CAPITALISED, Scan
 
 # What is measured in a text, with its log odds before any votes are seen.
 _PRIOR = {
-    "constant": -4.6,
-    "log distinct words": 1.0,
-    "log length": 0.0,
-    "log sentences": 0.0,
-    "log aspects": 0.6,
-    "share of sentences with an aspect": 0.5,
-    "rarity of its words": 0.1,
-    "share of unknown words": -1.5,
-    "share of capitalised words": -0.8,
+    "constant": -4.2,
+    "log distinct words": 0.4,
+    "log length": 0.3,
+    "log sentences": 0.4,
+    "log pauses": 0.2,
+    "log names": 0.15,
+    "log aspects": 0.2,
+    "share of sentences with an aspect": 0.0,
+    "rarity of its words": 0.5,
+    "share of unknown words": -0.5,
+    "share of capitalised words": -0.5,
     "share of stop words": 0.0,
-    "share of symbols": 0.0,
 }
-_TEXT, _VOTES, _VERIFIED, _RECENT = 0.55, 0.35, 0.05, 0.05
-_HALF_LIFE = 730  # days
+_TEXT, _VOTES, _VERIFIED, _RECENT = 0.59, 0.35, 0.04, 0.02
+_HALF_LIFE = 1460  # days
 _SETTLING = 30  # days added to an age, so that a first day's vote does not count as a flood
-K = dict(pen=30.0, share=0.7)
+_STIFFNESS = 150  # about how many reviews' votes it takes to move a weight halfway
+_HEEDED = 0.6  # of what the votes say, since they also reward jokes
 
 
 def text_measures(found: Scan, roles: Array, idf: Array, masks: Array) -> tuple[Array, Array]:
     """The measures of each text (texts x _PRIOR), and how far it is prose (0 to 1). `idf` is 0 for an unknown form."""
     bounds = found.token_offsets[found.sentence_offsets]
-    sums = np.zeros((len(bounds) - 1, 6))
+    sums = np.zeros((len(bounds) - 1, 7))
     named = np.zeros(len(sums), np.uint64)
     _count(
         found.sentence_offsets,
@@ -46,7 +48,7 @@ def text_measures(found: Scan, roles: Array, idf: Array, masks: Array) -> tuple[
         sums,
         named,
     )
-    distinct, unknown, rarity, capitals, stops, tagged = sums.T
+    distinct, unknown, rarity, capitals, stops, pauses, tagged = sums.T
     tokens, sentences = np.maximum(np.diff(bounds), 1), np.diff(found.sentence_offsets)
     symbols = found.symbols / np.maximum(found.lengths, 20)
     columns = [
@@ -54,13 +56,14 @@ def text_measures(found: Scan, roles: Array, idf: Array, masks: Array) -> tuple[
         np.log1p(distinct),
         np.log1p(found.lengths),
         np.log1p(sentences),
+        np.log1p(np.minimum(pauses, distinct)),
+        np.log1p(np.maximum(capitals - sentences, 0)) * (1 - capitals / tokens),
         np.log1p(np.bitwise_count(named).astype(float)),
         tagged / (sentences + 1),
         (rarity + 15) / (distinct - unknown + 3) - 5,
         unknown / (distinct + 3),
         capitals / (tokens + 3),
         stops / (tokens + 3),
-        symbols,
     ]
     variety = distinct / np.maximum(tokens - stops, 1) ** 0.85  # about 1 or more in prose of any length
     prose = np.clip((0.4 - symbols) / 0.25, 0, 1) * np.clip(variety / 0.85, 0, 1) ** 2
@@ -75,7 +78,7 @@ def text_quality(measures: Array, prose: Array, weights: Array) -> Array:
 
 
 def review_quality(reviews: pl.DataFrame, of_text: Array, scale: Array) -> Array:
-    """`scale` is what `learn_quality` found: the day that ages count from, the usual age, and votes' growth with age."""
+    """`scale` is from `learn_quality`: the day that ages count from, the usual age, and votes' growth with age."""
     today, usual_age, growth = scale
     ages = _ages(reviews, today, usual_age)
     votes = _votes(reviews)
@@ -104,8 +107,8 @@ def learn_quality(reviews: pl.DataFrame, measures: Array, prose: Array) -> Array
         prior_odds = known[:, :-1] @ weights[1:]
         slope = max(prior_odds @ target / (prior_odds @ prior_odds + 1e-9), 0.05)  # log votes for a unit of log odds
         start = np.append(slope * weights[1:], 0.1)
-        change = np.linalg.solve(known.T @ known + K["pen"] * np.eye(len(start)), known.T @ (target - known @ start))
-        moved = K["share"] * change[:-1] / slope
+        change = np.linalg.solve(known.T @ known + _STIFFNESS * np.eye(len(start)), known.T @ (target - known @ start))
+        moved = _HEEDED * change[:-1] / slope
         weights += np.append(-measures[counted, 1:].mean(axis=0) @ moved, moved)
         growth = float(np.clip((start[-1] + change[-1]) / max(log_votes[counted].mean(), 0.3), 0.1, 0.7))
     return {"quality_weights": weights, "vote_scale": np.array([today, usual_age, growth])}
@@ -126,7 +129,7 @@ def _count(
     last_text: Array, sums: Array, named: Array,
 ) -> None:  # fmt: skip
     for text in range(len(sums)):
-        distinct = unknown = capitals = stops = 0
+        distinct = unknown = capitals = stops = pauses = 0
         rarity = 0.0
         for token in range(bounds[text], bounds[text + 1]):
             form = forms[token]
@@ -135,8 +138,9 @@ def _count(
             last_text[form] = text
             distinct, unknown, rarity = distinct + new, unknown + (new & (idf[form] == 0)), rarity + new * idf[form]
             capitals, stops = capitals + (flags[token] & CAPITALISED != 0), stops + stop
+            pauses += flags[token] & AFTER_PAUSE
         sums[text, 0], sums[text, 1], sums[text, 2] = distinct, unknown, rarity
-        sums[text, 3], sums[text, 4] = capitals, stops
+        sums[text, 3], sums[text, 4], sums[text, 5] = capitals, stops, pauses
         for sentence in range(sentences[text], sentences[text + 1]):
             named[text] |= masks[sentence]
-            sums[text, 5] += masks[sentence] != 0
+            sums[text, 6] += masks[sentence] != 0

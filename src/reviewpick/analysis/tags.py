@@ -4,6 +4,7 @@ import numpy as np
 from numba import njit
 
 from reviewpick.analysis.analysed import Opinions
+from reviewpick.analysis.tone import polarity_of
 from reviewpick.arrays import Array
 from reviewpick.text.languages import CONCEDE, CONTRAST, JOIN, STOP
 from reviewpick.text.scan import AFTER_PAUSE, Scan
@@ -46,7 +47,7 @@ def opinions(
     start[later] = found.token_start[first[later]]
     end[later - 1] = found.token_start[first[later] - 1] + np.diff(found.spelling_offsets)[last_word]
     for split in (later - 1, later):
-        own[split] = np.tanh(tone[split])
+        own[split] = polarity_of(tone[split])
     offsets = np.searchsorted(sentence, found.sentence_offsets)
     return Opinions(offsets, sentence, start, end, aspects[:count].copy(), own)
 

@@ -13,6 +13,12 @@ from reviewpick.text.keys import chain
 from reviewpick.text.scan import AFTER_PAUSE, Scan
 
 _BUCKET_SHIFT = 14
+_FAINT = 0.6
+
+
+def polarity_of(total: Array) -> Array:
+    """A sum of weights on the scale of -1 to 1. A faint sum, such as a plain fact gathers, is drawn toward 0."""
+    return np.asarray(np.tanh(total * total * total / (total * total + _FAINT**2)), np.float32)
 
 
 def pair_id(first: Array, second: Array, negated: Array) -> Array:

@@ -31,7 +31,10 @@ K = dict(
     nn=-0.2,
     nw=-0.75,
     it=20,
-    four=0,
+    four=4.5,
+    floor=0.0,
+    sd=0.0,
+    pd=0.0,
     three=0,
     ps=0.5,
 )
@@ -53,7 +56,7 @@ def learn_tone(corpus: Corpus, vectors: WordVectors) -> Arrays:
     weights, bias = K["post"] * prior, 0.0
 
     stars = corpus.reviews["rating"].fill_null(3.5).fill_nan(3.5).to_numpy()
-    verdicts = (stars >= min(4.5, max(stars.max(initial=0), 4))).astype(np.float32) - (stars < 2.5)
+    verdicts = (stars >= min(K["four"], max(stars.max(initial=0), 4))).astype(np.float32) - (stars < 2.5)
     verdicts *= np.diff(corpus.found.sentence_offsets) > 0
     if rarer := min(np.sum(verdicts > 0), np.sum(verdicts < 0)):
         pair_rows = table.rows(pairs)
@@ -65,6 +68,10 @@ def learn_tone(corpus: Corpus, vectors: WordVectors) -> Arrays:
         )
         trust = rarer / (rarer + K["half"])
         weights += trust * _from_stars(corpus, vectors, features, verdicts, prior, opinionated)
+        listed = corpus.rows(word for word in corpus.language.tones if "_" not in word)
+        weights[listed] = np.sign(prior[listed]) * np.maximum(
+            np.sign(prior[listed]) * weights[listed], K["floor"] or -99
+        )
         tones, sides = np.tanh(features @ weights.astype(np.float32) / 4), verdicts[corpus.sentence_reviews]
         bias = -trust * 4 * np.arctanh(np.clip((tones[sides > 0].mean() + tones[sides < 0].mean()) / 2, -0.2, 0.2))
     weights = (weights / _UNIT).astype(np.float32)
@@ -120,7 +127,8 @@ def _from_stars(
     shared = smoothed(vectors.features, frequent, total[frequent], np.ones(len(frequent)), 3)
     # Unhappy people write of managers and bills, but such words are no complaint by themselves.
     damped = (total + K["sm"] * shared) * (1 - K["damp"] * (1 - opinionated))
-    learned[:terms] += np.where(corpus.stop, 0, damped - total)
+    learned[:terms] += np.where(corpus.stop, -K["sd"] * learned[:terms], damped - total)
+    learned[2 * terms :] *= 1 - K["pd"]
     return learned
 
 
