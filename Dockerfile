@@ -1,0 +1,10 @@
+# The service. Untested: no container engine was at hand. See docs/production.md.
+FROM python:3.13-slim
+COPY pyproject.toml constraints.txt README.md LICENSE /source/
+COPY src /source/src
+RUN pip install --no-cache-dir --constraint /source/constraints.txt "/source[postgres]" \
+    && useradd --create-home reviewpick
+USER reviewpick
+EXPOSE 8000
+ENTRYPOINT ["reviewpick"]
+CMD ["serve", "/data/shop.db", "--host", "0.0.0.0"]
