@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from reviewpick.index.building import build
     from reviewpick.index.index import Index, open
     from reviewpick.index.results import Changes, Highlight, Pick, Selection, Tip, Topic
+    from reviewpick.sources.crawl.crawler import collect
     from reviewpick.sources.reading import Reading, read
 
 __version__ = "0.1.0"
@@ -40,11 +41,13 @@ __all__ = [
     "Topic",
     "UnknownItemError",
     "build",
+    "collect",
     "open",
     "read",
 ]
 _HOMES = {
     "build": "index.building",
+    "collect": "sources.crawl.crawler",
     **dict.fromkeys(["Index", "open"], "index.index"),
     **dict.fromkeys(["Changes", "Highlight", "Pick", "Selection", "Tip", "Topic"], "index.results"),
     **dict.fromkeys(["Reading", "read"], "sources.reading"),
