@@ -88,8 +88,8 @@ def test_the_period_suits_the_span(span, unit):
 
 
 def test_stray_dates_are_counted_but_not_charted():
-    line = timeline(by_day([0, *range(18_262, 18_628), 40_000]), by_day([18_262]))
-    assert line.own.reviews.sum() == 368
+    line = timeline(by_day([0, *2 * [*range(18_262, 18_628)], 40_000]), by_day([18_262]))
+    assert line.own.reviews.sum() == 734
     charted = line.starts[line.charted]
     assert [period_name(start, line.unit) for start in (charted[0], charted[-1])] == ["Jan 2020", "Dec 2020"]
     assert line.rest[line.charted].reviews.tolist() == [1] + [0] * 11

@@ -115,7 +115,12 @@ def test_the_page_is_self_contained_and_names_no_author(shop, reviews):
 
 def test_what_users_wrote_stays_text(tmp_path):
     rows = [
-        {"item_id": f'"{n}{MARKUP}', "text": "=1+1 says that the bed was terrible & 2 < 3.", "incentivised": True}
+        {
+            "item_id": f'"{n}{MARKUP}',
+            "text": "=1+1 is a terrible bed, dirty & 2 < 3.",
+            "rating": 1,
+            "incentivised": True,
+        }
         for n in range(2)
     ]
     with reviewpick.build(pl.DataFrame(rows), **SEEDS | {"aspects": {MARKUP: ["bed"]}}) as index:
@@ -124,7 +129,7 @@ def test_what_users_wrote_stays_text(tmp_path):
     assert not page.tags & {"script", "img"}
     assert "onerror" not in dict(page.attributes)
     assert MARKUP in page.text
-    assert "terrible & 2 < 3." in page.text
+    assert "dirty & 2 < 3." in page.text
     assert "Incentivised review" in page.text
     assert pl.read_csv(tmp_path / "quotes.csv")["quote"][0].startswith("'=1+1")
 

@@ -63,7 +63,8 @@ class Trial:
     def of(cls, index: Index, tests: pl.DataFrame) -> "Trial":
         """A review that mentions no aspect has no importance to predict, and is no case."""
         truths = importance_in(index, tests["text"])
-        tests, truths = tests.filter(truths.any(axis=1)), truths[truths.any(axis=1)]
+        rows = np.flatnonzero(truths.any(axis=1))
+        tests, truths = tests[rows], truths[rows]
         with snapshot(index) as view:
             known = {item.row.item_id: item for item in view.known_items(tests["item_id"].unique().to_list())}
             histories = view.histories(np.array([reader_key(user) for user in tests["user_id"]], np.int64))

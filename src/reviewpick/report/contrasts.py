@@ -25,7 +25,7 @@ def aspect_verdicts(own: Counts, other: Counts) -> Array:
     complaints = _clear_gaps(own.complaints, own.reviews, other.complaints, other.reviews)
     praise = _clear_gaps(own.praise, own.reviews, other.praise, other.reviews)
     shift = _balance(own) - _balance(other)
-    better = ((complaints < 0) | (praise > 0)) & (shift >= _LEAST_BALANCE_GAP) & (own.praise > 0)
+    better = (praise > complaints) & (shift >= _LEAST_BALANCE_GAP) & (own.praise > 0)
     return better.astype(np.int8) - ((complaints > 0) & (shift <= -_LEAST_BALANCE_GAP))
 
 

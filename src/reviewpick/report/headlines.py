@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from reviewpick.arrays import Array
-from reviewpick.report.counts import Counts
+from reviewpick.report.counts import Counts, ratio
 from reviewpick.report.survey import Contrast, Survey
 from reviewpick.report.wording import counted, day, item_name, listed, number, percent, stars
 
 _NAMED = 3
-_FLAGGED = 8
+_FLAGGED = 6
+_DOUBT = 50  # reviews with no complaint, added so that a small item does not lead on a few
 
 
 class Headline(NamedTuple):
@@ -29,7 +30,13 @@ def headlines(survey: Survey) -> list[Headline]:
         if top := _largest(shares):
             detail = f"In {listed([percent(shares[aspect]) for aspect in top])} of reviews."
             lines.append(Headline(side, f"{lead}: {listed([names[aspect] for aspect in top])}", detail))
-    if not survey.is_shop:
+    if not lines and (top := _largest(counts.mentions)):
+        mentioned = listed([names[aspect] for aspect in top])
+        lines.append(Headline(0, f"Most mentioned: {mentioned}", "No review clearly praises or complains."))
+    if survey.is_shop:
+        if behind := [line.lead for line in items_behind(survey)[:_NAMED]]:
+            lines.append(Headline(-1, f"Look first at {listed(behind)}", "Complaints run clearly above the others’."))
+    else:
         standing = survey.standing
         pair = standing.own[0], standing.other[0], standing.aspects[0]
         lines += _contrasted(names, *pair, ("Ahead of the other items on", "Behind the other items on"), "elsewhere")
@@ -44,12 +51,14 @@ def headlines(survey: Survey) -> list[Headline]:
 
 
 def items_behind(survey: Survey) -> list[Headline]:
-    """The items that draw the most complaints beyond what the other items' rate would give them."""
+    """The items that draw the most complaints beyond the other items', both for their reviews and for their praise."""
     own, other, verdicts, _ = survey.standing
-    excess = np.nan_to_num(own.complaints - other.complaint_share * own.reviews[:, None]) * (verdicts < 0)
+    by_reviews = other.complaint_share * own.reviews[:, None]
+    by_opinions = ratio(other.complaints, other.complaints + other.praise) * (own.complaints + own.praise)
+    excess = np.nan_to_num(own.complaints - np.maximum(by_reviews, by_opinions)) * (verdicts < 0)
     return [
         Headline(-1, item_name(survey.items[item]), _gaps(survey.aspects, own[item], other[item], excess[item]))
-        for item in _largest(excess.max(axis=1) / np.sqrt(own.reviews), _FLAGGED)
+        for item in _largest(excess.sum(axis=1) / (own.reviews + _DOUBT), _FLAGGED)
     ]
 
 

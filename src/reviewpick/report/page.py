@@ -11,8 +11,8 @@ from reviewpick.report.charts import Axis
 from reviewpick.report.contrasts import FALSE_DISCOVERY_RATE
 from reviewpick.report.survey import Survey
 
-_ITEMS_LISTED = 30
-_ASPECTS_LISTED = 12
+_ITEMS_LISTED = 25
+_ASPECTS_LISTED = 10
 
 
 def page_of(survey: Survey) -> str:

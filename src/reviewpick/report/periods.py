@@ -11,9 +11,16 @@ from reviewpick.index.filters import EPOCH
 from reviewpick.report.counts import Counts
 
 DAYS = datetime.date(2100, 1, 1).toordinal() - EPOCH  # a date outside 1970 to 2099 is a placeholder or a slip
-_UNITS = {"day": ("1d", 1), "week": ("1w", 7), "month": ("1mo", 30), "quarter": ("1q", 91), "year": ("1y", 365)}
+_UNITS = {
+    "day": ("1d", 1),
+    "week": ("1w", 7),
+    "month": ("1mo", 30),
+    "quarter": ("1q", 91),
+    "half-year": ("6mo", 182),
+    "year": ("1y", 365),
+}
 _MOST_PERIODS = 36
-_REVIEWS_A_PERIOD = 20
+_REVIEWS_A_PERIOD = 35
 _FEWEST_RECENT = 30
 _STRAYS = 0.01  # the share at either end that must not stretch the chart
 
@@ -47,7 +54,7 @@ def timeline(own: Counts, rest: Counts) -> Timeline | None:
     if not len(days):
         return None
     first, last = _span(days, own.reviews[days])
-    most = np.clip(own.reviews.sum() / _REVIEWS_A_PERIOD, 5, _MOST_PERIODS)
+    most = np.clip(own.reviews.sum() / _REVIEWS_A_PERIOD, 8, _MOST_PERIODS)
     unit = next((name for name, (_, length) in _UNITS.items() if (last - first) / length < most), "year")
     period_of = pl.Series(np.arange(DAYS, dtype=np.int32)).cast(pl.Date).dt.truncate(_UNITS[unit][0])
     starts, first_days, number = np.unique(period_of.to_numpy(), return_index=True, return_inverse=True)
@@ -63,9 +70,8 @@ def timeline(own: Counts, rest: Counts) -> Timeline | None:
 
 
 def period_name(start: datetime.date, unit: str) -> str:
-    if unit == "quarter":
-        return f"Q{(start.month + 2) // 3} {start.year}"
-    return {"year": f"{start.year}", "month": f"{start:%b %Y}"}.get(unit, f"{start.day} {start:%b %Y}")
+    parts = {"year": "", "half-year": f"H{(start.month + 5) // 6} ", "quarter": f"Q{(start.month + 2) // 3} "}
+    return (parts | {"month": f"{start:%b} "}).get(unit, f"{start.day} {start:%b} ") + str(start.year)
 
 
 def _span(days: Array, reviews: Array) -> tuple[int, int]:

@@ -16,9 +16,11 @@ from reviewpick.store import texts
 from reviewpick.store.records import ItemRow
 
 QUOTES = 3
+_QUOTES_TRIED = 100  # a shop may have one sentence thousands of times over
 _LONGEST_QUOTE = 400  # characters
 _THEMES = 6
 _FEWEST_USES = 3
+_LEAST_EVIDENCE = 7  # in nats: a word used three times must be ten times as common here as elsewhere
 _SPELLINGS_TRIED = 5
 
 
@@ -33,6 +35,10 @@ class Quote(NamedTuple):
     stars: float | None
     date: datetime.date | None
     incentivised: bool
+
+    @property
+    def sentence(self) -> str:
+        return self.before + self.said + self.after
 
 
 class Voice(NamedTuple):
@@ -50,6 +56,7 @@ class Voices:
         self._uses = csr_array((np.ones(len(columns), bool), columns, offsets_of(remarks.term_counts)), shape)
         self._uses.sum_duplicates()
         self._all_uses = self._uses.sum(axis=0)
+        self._rarity = np.log(shape[0] / self._all_uses) ** 2  # "musty" tells an owner more than "told"
         self._about = mask_bits(remarks.aspects, len(view.aspects))
         days = np.sort(remarks.day)
         self._merit = remarks.merit + 0.4 * np.searchsorted(days, remarks.day) / max(len(days), 1)
@@ -67,7 +74,12 @@ class Voices:
         # A term's part in the divergence of these remarks from all others: common here, and rare elsewhere.
         weight = rate * np.log(np.maximum(rate / elsewhere, 1))
         is_theme = (own >= _FEWEST_USES) & (rate > 2 * elsewhere) & (rate > 1.25 * on_other_side)
-        themes = [term for term in np.argsort(-weight * is_theme, kind="stable")[: 2 * _THEMES] if is_theme[term]]
+        is_theme &= weight * len(rows) >= _LEAST_EVIDENCE
+        themes = [
+            term
+            for term in np.argsort(-weight * is_theme * self._rarity, kind="stable")[: 2 * _THEMES]
+            if is_theme[term]
+        ]
         name = {term for _, term in self._view.vocabulary().words(self._view.aspects[aspect])}
         themes = [term for term in themes if self._terms[term] not in name][:_THEMES]
         spelled = [self._spelling(term, rows[uses[:, [term]].nonzero()[0]]) for term in themes]
@@ -75,15 +87,21 @@ class Voices:
 
     def _best(self, rows: Array, uses: csr_array, weight: Array) -> list[Quote]:
         """Greedily, by merit and by how typical the words are. A word that has been quoted counts for less."""
-        remarks, quotes = self._remarks, list[Quote]()
+        remarks, quotes, marked_down = self._remarks, list[Quote](), set[int]()
         merit, length = self._merit[rows], np.sqrt(remarks.term_counts[rows] + 4)
         scale = max(np.max(uses @ weight / length, initial=0), 1e-9)
-        while len(quotes) < QUOTES and np.isfinite(merit).any():
+        for _ in range(_QUOTES_TRIED):
+            if len(quotes) == QUOTES or not np.isfinite(merit).any():
+                break
             best = int(np.argmax(merit + 1.5 * (uses @ weight) / length / scale))
             quote = self._quote(rows[best])
-            merit[best] = -np.inf
-            if (sentence := "".join(quote[:3]).casefold()) not in self._quoted:
-                self._quoted.add(sentence)
+            if best not in marked_down and not _is_tidy(quote.sentence) and len(marked_down) < _QUOTES_TRIED // 2:
+                marked_down.add(best)
+                merit[best] -= 0.8
+            elif quote.sentence.casefold() in self._quoted:
+                merit[best] = -np.inf
+            else:
+                self._quoted.add(quote.sentence.casefold())
                 quotes.append(quote)
                 weight[uses[[best]].indices] *= 0.4
                 merit[remarks.seq[rows] == remarks.seq[rows[best]]] = -np.inf
@@ -104,3 +122,9 @@ class Voices:
         said = " ".join(self._quote(row).said for row in rows[:_SPELLINGS_TRIED])
         words = Counter(word for word, found in self._view.vocabulary().words(said) if found == self._terms[term])
         return next((word for word, _ in words.most_common(1) if len(word) > 1 and not word.isdigit()), None)
+
+
+def _is_tidy(sentence: str) -> bool:
+    """Not a fragment, a point in a list, shouting or garbled."""
+    opens = sentence[0].isalpha() and not sentence[0].islower()
+    return opens and not sentence[-1].isalnum() and sentence.isprintable() and not sentence.isupper()

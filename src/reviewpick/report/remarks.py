@@ -35,14 +35,17 @@ def remarks_of(item: int, reviews: Reviews, passages: Passages, sampled: Array) 
     first_of_its_kind = np.zeros(len(sampled), bool)
     first_of_its_kind[np.unique(reviews.duplicate_group, return_index=True)[1]] = True
     owner = owners_of(passages.opinion_offsets)
-    rows = np.flatnonzero((sampled & first_of_its_kind)[owner] & (np.abs(passages.opinion_polarity) > TONE_THRESHOLD))
-    review, spans, polarity = owner[rows], passages.opinion_spans[rows], passages.opinion_polarity[rows]
-    sentence, side = spans[:, 2], np.sign(polarity).astype(np.int8)
+    strength, sides = np.abs(passages.opinion_polarity), np.sign(passages.opinion_polarity).astype(np.int8)
+    borne_out = np.nan_to_num(sides * (reviews.stars[owner] - 3.5))  # by the review's stars
+    sure = (strength > TONE_THRESHOLD) & (strength + 0.15 * borne_out >= 0.5)  # better no quote than a misread one
+    rows = np.flatnonzero(sure & (sampled & first_of_its_kind)[owner])
+    review, spans = owner[rows], passages.opinion_spans[rows]
+    sentence = spans[:, 2]
     is_whole = np.bincount(passages.opinion_spans[:, 2], minlength=len(passages.start))[sentence] == 1
     stands_alone = ~(passages.joins_previous | np.append(passages.joins_previous[1:], False))[sentence]
     merit = (
-        np.abs(polarity)
-        + 0.4 * np.nan_to_num(side * (reviews.stars[review] - 3.5)).clip(-2, 1)  # the stars bear the tone out
+        strength[rows]
+        + 0.4 * borne_out[rows].clip(-2, 1)
         + 0.5 * reviews.quality[review]
         + 0.6 * is_whole
         + 0.6 * stands_alone
@@ -59,7 +62,7 @@ def remarks_of(item: int, reviews: Reviews, passages: Passages, sampled: Array) 
         sentence=np.column_stack([passages.start[sentence], passages.end[sentence]]),
         clause=spans[:, :2],
         aspects=passages.opinion_aspects[rows],
-        side=side,
+        side=sides[rows],
         day=reviews.day[review],
         merit=merit,
         term_counts=counts,

@@ -28,7 +28,7 @@ def aspect_table(survey: Survey) -> pl.DataFrame:
         voices = [both[side] for both in survey.voices.values()]
         table = table.with_columns(
             pl.Series(f"{name}_words", [", ".join(voice.themes) or None for voice in voices], pl.String),
-            pl.Series(f"{name}_quote", ["".join(v.quotes[0][:3]) if v.quotes else None for v in voices], pl.String),
+            pl.Series(f"{name}_quote", [v.quotes[0].sentence if v.quotes else None for v in voices], pl.String),
         )
     return table
 
@@ -59,7 +59,7 @@ def period_table(survey: Survey) -> pl.DataFrame:
 
 def quote_table(survey: Survey) -> pl.DataFrame:
     rows = [
-        (survey.aspects[aspect], side, "".join(quote[:3]), *quote.item[:2], *quote[4:])
+        (survey.aspects[aspect], side, quote.sentence, *quote.item[:2], *quote[4:])
         for aspect, both in survey.voices.items()
         for side, voice in zip(("complaint", "praise"), both, strict=True)
         for quote in voice.quotes

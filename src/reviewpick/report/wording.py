@@ -37,7 +37,8 @@ def capital(name: str) -> str:
 
 
 def item_name(item: ItemRow) -> str:
-    name = item.name or ("Your reviews" if item.item_id == SINGLE_ITEM else item.item_id)
+    unnamed = f"Item {item.item_id}" if item.item_id.isdigit() else item.item_id
+    name = item.name or ("Your reviews" if item.item_id == SINGLE_ITEM else unnamed)
     return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
 
 
