@@ -38,6 +38,7 @@ def test_a_reply_is_never_the_review():
 
 def test_a_row_number_is_neither_an_item_nor_a_review_id():
     assert roles({"id": ROWS, "comment": TEXTS}) == {"text": "comment"}
+    assert roles({"id": [*ROWS, *ROWS], "comment": TEXTS * 2}) == {"text": "comment"}
     assert roles({"id": [row + 1 for row in ROWS], "comment": TEXTS}) == {"text": "comment", "review_id": "id"}
     assert set(read(pl.DataFrame({"id": ROWS, "comment": TEXTS}))["item_id"]) == {SINGLE_ITEM}
 

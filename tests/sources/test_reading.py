@@ -25,6 +25,13 @@ def test_every_kind_of_frame_reads_alike(reviews):
     assert read([reviews[:100], reviews[100:]]).equals(reviews)
 
 
+def test_pandas_columns_of_any_type():
+    cells = {"sku": pd.Categorical(["a", "b"]), "body": ["Fine", 42], "customer_id": [3e12, None]}
+    cells |= {"stars": pd.array([4, None], "Int64"), "date": pd.to_datetime(["2024-03-25", None])}
+    table = read(pd.DataFrame(cells | {"images": [["a.jpg"], []]})).drop("review_id")
+    assert table.write_csv(include_header=False) == "a,3000000000000,Fine,4.0,2024-03-25,1\nb,,42,,,0\n"
+
+
 def test_complete():
     table = complete(read([{"text": "Fine"}]))
     assert table.schema == SCHEMA

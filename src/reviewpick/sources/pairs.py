@@ -6,6 +6,7 @@ from typing import Any
 import polars as pl
 
 from reviewpick.errors import SourceError
+from reviewpick.sources.formats.frames import from_pandas
 from reviewpick.sources.formats.opening import naming, open_tables
 from reviewpick.sources.formats.tables import BROKEN, Spool, Table
 from reviewpick.sources.ids import ids
@@ -17,6 +18,8 @@ _SCHEMA = pl.Schema({"item_id": pl.String(), "user_id": pl.String()})
 
 def read_pairs(source: Any) -> pl.DataFrame:
     """item_id and user_id (null for nobody) of every row that is not blank, in order."""
+    if hasattr(source, "itertuples"):
+        source = from_pandas(source)
     if isinstance(source, pl.DataFrame) and _is_plain(source):
         return source[list(_SCHEMA)].cast(_SCHEMA)
     spool = Spool(math.inf)

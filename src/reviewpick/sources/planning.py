@@ -66,7 +66,7 @@ def _roles(table: Table, named: Mapping[str, str | None]) -> Roles:
         raise NoReviewsError("There are no rows to read. Give at least one review.")
     if not named and is_standard(table.columns):
         return standard_roles(table.columns)
-    return find_roles(table.sample(), named)
+    return find_roles(table.sample().unique(maintain_order=True), named)  # repeated rows are no evidence
 
 
 def _survey(table: Table, roles: Roles) -> Survey:

@@ -62,6 +62,16 @@ def test_the_first_accent_may_come_late(encoding):
     assert cells(written([ROWS[0], *plain, ROWS[1]]).encode(encoding))[-1] == ROWS[1]
 
 
+@pytest.mark.parametrize("padding", [65_531, 65_533])
+def test_a_character_may_straddle_any_block(padding):
+    text = "a" * padding + " 😀"
+    assert read(io.BytesIO(f"text\n{text}\n".encode()))["text"][0] == text
+
+
+def test_stray_control_characters_do_not_make_a_file_binary():
+    assert cells("sku,body,stars\na,\x1b[31mRed\x1b[0m\0,4\n") == [["a", "Red", "4"]]
+
+
 @pytest.mark.parametrize(
     "content",
     [

@@ -111,7 +111,7 @@ def test_expansion_is_limited(monkeypatch, pack):
         (b"\xd0\xcf\x11\xe0" + CSV, "damaged or has a password"),
         (b"<!DOCTYPE html><p>Sign in", "web page"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 9, "not text"),
-        ("text\ncafé\n".encode() + b"plain\n" * 20_000 + b"caf\xe9\n", "mixes text encodings"),
+        ("text\ncafé\n".encode() + b"plain\n" * 40_000 + b"caf\xe9\n", "mixes text encodings"),
     ],
     ids=range(9),
 )

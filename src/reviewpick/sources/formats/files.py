@@ -44,6 +44,21 @@ def is_data_file(path: PurePath) -> bool:
     return not private and bool(re.search(_SUFFIXES, path.name.lower()))
 
 
+def _telling_bytes(file: IO[bytes]) -> bytes:
+    """What to show the encoding detector: the opening, and the first bytes past plain ASCII, however late they come."""
+    opening = file.read(_BLOCK)
+    later = (
+        b""
+        if not opening.isascii()
+        else next((b for b in iter(lambda: file.read(_BLOCK), b"") if not b.isascii()), b"")
+    )
+    sample = opening + later + file.read(_BLOCK // 4)
+    if b"\0" in sample[:4]:  # UTF-16 or UTF-32
+        return sample
+    # Colour codes and a few stray control characters do not make a file binary.
+    return re.sub(rb"[\0-\x08\x0b\x0c\x0e-\x1f]", b" ", sample.replace(b"\x1b", b" "), count=8)
+
+
 @dataclass
 class FileReader:
     """Reads one file, and whatever is packed inside it."""
@@ -114,20 +129,12 @@ class FileReader:
     def _as_utf8(self, file: IO[bytes]) -> IO[bytes]:
         import chardet
 
-        # Plain ASCII says nothing about the encoding, so show the detector the first block that is more.
-        first = file.read(_BLOCK)
-        telling = (
-            first
-            if not first.isascii()
-            else next((b for b in iter(lambda: file.read(_BLOCK), b"") if not b.isascii()), first)
-        )
-        encoding = chardet.detect(telling, prefer_superset=True, encoding_era=chardet.EncodingEra.MODERN_WEB)[
-            "encoding"
-        ]
-        if encoding is None:
+        sample = _telling_bytes(file)
+        found = chardet.detect(sample, prefer_superset=True, encoding_era=chardet.EncodingEra.MODERN_WEB)
+        if (encoding := found["encoding"]) is None:
             raise SourceError(f"The file is not text or any table that reviewpick knows. {_FORMATS}")
-        file.seek(3 if first.startswith(codecs.BOM_UTF8) else 0)
-        if (telling.isascii() and b"\0" not in first[:2]) or encoding.lower().startswith("utf-8"):
+        file.seek(3 if sample.startswith(codecs.BOM_UTF8) else 0)
+        if encoding.lower().startswith("utf-8") or (sample.isascii() and b"\0" not in sample[:4]):
             return file
         copy = self.spool.scratch_file()
         shutil.copyfileobj(codecs.getreader(encoding)(file), codecs.getwriter("utf-8")(copy))

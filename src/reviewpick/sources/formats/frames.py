@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 from typing import IO, Any
 
+import numpy as np
 import polars as pl
 
 from reviewpick.errors import SourceError
+from reviewpick.sources.cells import strings
 from reviewpick.sources.formats.header import distinct_names
-from reviewpick.sources.formats.records import frames_of, rows_of
+from reviewpick.sources.formats.records import cell_text, frames_of, rows_of
 from reviewpick.sources.formats.tables import Spool, Table
 from reviewpick.sources.limits import BATCH_BYTES
 
@@ -36,13 +38,23 @@ def _flat(frame: pl.DataFrame) -> Iterator[pl.DataFrame]:
     return iter([frame if names == frame.columns else frame.rename(dict(zip(frame.columns, names, strict=True)))])
 
 
-def pandas_rows(frame: Any) -> Iterator[dict[str, Any]]:
-    """By way of Python objects, which needs no pyarrow and copes with columns of mixed types."""
+def from_pandas(frame: Any) -> pl.DataFrame:
+    """Column by column, which needs no pyarrow and copes with columns of mixed types."""
     if any(name is not None and name not in frame.columns for name in frame.index.names):
         frame = frame.reset_index()
     names = distinct_names([str(name) for name in frame.columns])
-    for cells in frame.astype(object).where(frame.notna(), None).itertuples(index=False, name=None):
-        yield {name: cell.tolist() if hasattr(cell, "shape") else cell for name, cell in zip(names, cells, strict=True)}
+    return pl.DataFrame([_from_series(name, frame.iloc[:, place]) for place, name in enumerate(names)])
+
+
+def _from_series(name: str, series: Any) -> pl.Series:
+    if isinstance(series.dtype, np.dtype) and series.dtype.kind in "biuf":
+        return pl.Series(name, series.to_numpy(), nan_to_null=True)
+    cells = series.astype(object).where(series.notna(), None).tolist()
+    if str(series.dtype) in ("str", "string"):
+        return strings(name, cells)
+    if any(isinstance(cell, dict | list | tuple | np.ndarray) for cell in cells):
+        return pl.Series(name, [cell.tolist() if isinstance(cell, np.ndarray) else cell for cell in cells], pl.Object)
+    return strings(name, [None if cell is None else cell_text(cell) for cell in cells])
 
 
 def parquet_table(file: IO[bytes], name: str, size: int, spool: Spool) -> Table:

@@ -15,7 +15,7 @@ import polars as pl
 from reviewpick.errors import SourceError
 from reviewpick.sources.formats import databases
 from reviewpick.sources.formats.files import FileReader, is_data_file
-from reviewpick.sources.formats.frames import frame_table, pandas_rows
+from reviewpick.sources.formats.frames import frame_table, from_pandas
 from reviewpick.sources.formats.records import frames_of, rows_of
 from reviewpick.sources.formats.tables import Spool, Table
 
@@ -54,7 +54,7 @@ def _tables(source: Any, query: str | None, files: FileReader) -> Iterator[Table
     if isinstance(source, pl.DataFrame | pl.LazyFrame):
         yield _own(frame_table(source if isinstance(source, pl.DataFrame) else source.collect(), ""))
     elif hasattr(source, "itertuples"):
-        yield _rows(pandas_rows(source), files.spool)
+        yield _own(frame_table(from_pandas(source), ""))
     elif _is_database(source):
         yield databases.query_table(Path(source) if isinstance(source, os.PathLike) else source, query, files.spool)
     elif isinstance(source, str | os.PathLike):

@@ -111,11 +111,15 @@ def _flatten(node: Mapping[Any, Any], prefix: str = "", depth: int = 0) -> tuple
         elif isinstance(value, list | tuple):
             _check_depth(value, depth + 1)
             lists[path] = list(value)
-        elif isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
-            row[path] = str(int(value))  # pandas holds ids as floats where some are missing
         elif value is not None:
-            row[path] = value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+            row[path] = cell_text(value)
     return row, lists
+
+
+def cell_text(value: object) -> str:
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        return str(int(value))  # an id that became a float, as in a column where some are missing
+    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
 
 
 def _check_depth(node: Any, depth: int) -> None:
