@@ -10,7 +10,7 @@ from reviewpick.arrays import Array, Arrays, json_array, offsets_of, owners_of
 from reviewpick.selection.efficient_cover import efficient_cover
 from reviewpick.tips.fit import preferences_of, tip_fit
 from reviewpick.tips.matcher import Matcher
-from reviewpick.tips.snippets import Snippets, gather, sentence_snippets
+from reviewpick.tips.snippets import Points, Snippets, gather, sentence_snippets
 from reviewpick.tips.stand_ins import MOST_STAND_INS, is_tip, representative, stand_in_candidates
 from reviewpick.tips.stored import Links
 
@@ -23,9 +23,7 @@ class _Offer(NamedTuple):
 
     offsets: Array  # items + 1
     texts: list[str]
-    wholes: Snippets
-    part_offsets: Array  # tips + 1, into `parts`
-    parts: Snippets  # the tips' sentences
+    points: Points
     source_offsets: Array  # tips + 1, into `sources`
     sources: Array  # the reviews that a stand-in was taken from, as rows of its item
 
@@ -59,48 +57,28 @@ def _offer(matcher: Matcher, reviews: pl.DataFrame, item_offsets: Array, tips: p
         placed = reviews.select("title", "text", item=owners, row=np.arange(reviews.height) - item_offsets[owners])
         table = pl.concat([table, stand_in_candidates(placed.join(table, on="item", how="anti"))])
     table = table.sort("item", maintain_order=True)
-    analysed = matcher.model.analyse(table["text"])
-    parts = matcher.prepared(sentence_snippets(analysed))
     offsets = np.searchsorted(table["item"].to_numpy(), np.arange(len(item_offsets)))
-    part_offsets, source_offsets = analysed.sentences.offsets, offsets_of(table["sources"].list.len().to_numpy())
+    source_offsets = offsets_of(table["sources"].list.len().to_numpy())
     sources = table["sources"].explode().drop_nulls().to_numpy()
-    return _Offer(
-        offsets, table["text"].to_list(), parts.merged(part_offsets), part_offsets, parts, source_offsets, sources
-    )
+    return _Offer(offsets, table["text"].to_list(), matcher.points(table["text"]), source_offsets, sources)
 
 
 def _link(matcher: Matcher, sentences: Snippets, sentence_offsets: Array, offer: _Offer, rows: Array) -> Links:
     vocabulary, offered = matcher.model.vocabulary, len(rows)
     stand_ins = offer.source_offsets[rows[0] + 1] > offer.source_offsets[rows[0]]
-    rows = rows[
-        representative(offer.wholes.take(rows), sentences, vocabulary, MOST_STAND_INS if stand_ins else MOST_TIPS)
-    ]
-    tips, reviews, review_of = offer.wholes.take(rows), len(sentence_offsets) - 1, owners_of(sentence_offsets)
+    if offered > (most := MOST_STAND_INS if stand_ins else MOST_TIPS):
+        rows = rows[representative(offer.points.wholes(rows), sentences, matcher.knowledge, most)]
+    tips, reviews, review_of = offer.points.wholes(rows), len(sentence_offsets) - 1, owners_of(sentence_offsets)
 
-    # A tip's efficiency needs its sentences matched one by one, so they join the tips as further columns.
-    several = np.flatnonzero(offer.part_offsets[rows + 1] - offer.part_offsets[rows] > 1)
-    part_rows, part_offsets = gather(offer.part_offsets, rows[several])
-    tip_of = np.concatenate([np.arange(tips.size), several[owners_of(part_offsets)]])
     source_rows, source_offsets = gather(offer.source_offsets, rows)
-    foreign = np.ones((tips.size, reviews), bool)
+    foreign = np.ones((tips.size, reviews), bool)  # a review does not bear out its own title, or itself
     foreign[owners_of(source_offsets), offer.sources[source_rows]] = False
-
-    found, borne_out = [], np.zeros(len(tip_of), bool)
-    for sentence, column, probability in matcher.matches(sentences, tips.followed_by(offer.parts.take(part_rows))):
-        counts = foreign[tip_of[column], review_of[sentence]]
-        borne_out[column[counts]] = True
-        counts &= column < tips.size
-        percent = np.rint(100 * probability[counts]).astype(np.uint8)
-        found.append((column[counts].astype(np.uint16), sentence[counts].astype(np.int32), percent))
-    tip, sentence, percent = map(np.concatenate, zip(*found, strict=True))
+    tip, sentence, percent, tip_efficiency = _matched(matcher, sentences, review_of, offer.points.take(rows), foreign)
 
     covers = np.zeros((tips.size, reviews), bool)
     covers[tip, review_of[sentence]] = True
-    tip_efficiency = np.ones(tips.size)  # PeRView Eq. 14
-    tip_efficiency[several] = np.bincount(owners_of(part_offsets), borne_out[tips.size :]) / np.diff(part_offsets)
     relevant = np.bincount(review_of, np.bincount(sentence, minlength=sentences.size) > 0, reviews)
-    usual = preferences_of(sentences, vocabulary)
-    by_tip = np.argsort(tip, kind="stable")
+    usual, by_tip = preferences_of(sentences, vocabulary), np.argsort(tip, kind="stable")
     return Links(
         texts=json_array([offer.texts[row] for row in rows]),
         offered=np.array([offered]),
@@ -116,3 +94,21 @@ def _link(matcher: Matcher, sentences: Snippets, sentence_offsets: Array, offer:
         match_sentences=sentence[by_tip].astype(np.min_scalar_type(sentences.size)),
         match_percent=percent[by_tip],
     )
+
+
+def _matched(
+    matcher: Matcher, sentences: Snippets, review_of: Array, points: Points, foreign: Array
+) -> tuple[Array, Array, Array, Array]:
+    """The tip, sentence and percent of each match, and each tip's efficiency: its share of points matched (Eq. 14)."""
+    tip_of, found, borne_out = owners_of(points.offsets), [], np.zeros(points.snippets.size, bool)
+    for sentence, point, probability in matcher.matches(sentences, points.snippets):
+        counted = foreign[tip_of[point], review_of[sentence]]
+        borne_out[point[counted]] = True
+        tip, sentence = tip_of[point[counted]].astype(np.uint16), sentence[counted].astype(np.int32)
+        firsts = np.flatnonzero(np.diff(tip, prepend=-1) | np.diff(sentence, prepend=-1))
+        percent = np.rint(100 * np.maximum.reduceat(probability[counted], firsts)).astype(np.uint8)
+        found.append((tip[firsts], sentence[firsts], percent))
+    wholes, parts = borne_out[points.offsets[:-1]], np.diff(points.offsets) - 1
+    efficiency = np.where(parts > 0, (np.bincount(tip_of, borne_out) - wholes) / np.maximum(parts, 1), wholes)
+    tip, sentence, percent = map(np.concatenate, zip(*found, strict=True))
+    return tip, sentence, percent, efficiency

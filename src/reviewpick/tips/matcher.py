@@ -17,7 +17,7 @@ from reviewpick.tips.labelled import read_labelled_pairs
 from reviewpick.tips.learning import classifier_name, learn_knowledge, sample_texts
 from reviewpick.tips.preparation import Preparation
 from reviewpick.tips.similarities import SIMILARITIES, Knowledge, Side
-from reviewpick.tips.snippets import Snippets, sentence_snippets
+from reviewpick.tips.snippets import Points, Snippets, sentence_snippets
 from reviewpick.tips.spelling import learn_preparation, word_uses
 
 Texts: TypeAlias = pl.Series | Sequence[str]
@@ -51,16 +51,17 @@ class Matcher:
 
     def match(self, sentences: Texts, tips: Texts) -> Array:
         """Sentences x tips: the probability that each sentence bears out each tip. 0.5 or more is a match."""
-        rows, columns = self.whole(sentences), self.side(self.whole(tips))
-        probabilities = np.empty((rows.size, columns.snippets.size), np.float32)
-        for start, end in _blocks(*probabilities.shape):
+        rows, points = self.whole(sentences), self.points(tips)
+        columns, probabilities = self.side(points.snippets), np.empty((rows.size, len(points.offsets) - 1), np.float32)
+        for start, end in _blocks(rows.size, points.snippets.size):
             odds, wording = self._compare(rows.between(start, end), columns)
-            tones = rows.polarity[start:end, None], columns.snippets.polarity
-            probabilities[start:end] = match_probability(odds, wording, *tones, columns.snippets.terms)
+            tones = rows.polarity[start:end, None], points.snippets.polarity
+            by_point = match_probability(odds, wording, *tones, points.snippets.terms)
+            probabilities[start:end] = np.maximum.reduceat(by_point, points.offsets[:-1], axis=1)
         return probabilities
 
     def matches(self, sentences: Snippets, tips: Snippets) -> Iterator[tuple[Array, Array, Array]]:
-        """Just the pairs that `match` gives 0.5 or more, a run of sentences at a time: sentence, tip, probability."""
+        """Just the pairs of probability 0.5 or more, a run of sentences at a time: sentence, tip, probability."""
         columns = self.side(tips)
         for start, end in _blocks(sentences.size, tips.size):
             odds, wording = self._compare(sentences.between(start, end), columns)
@@ -96,8 +97,11 @@ class Matcher:
 
     def whole(self, texts: Texts) -> Snippets:
         """One snippet a text, however many sentences it has."""
-        analysed = self.model.analyse([texts] if isinstance(texts, str) else texts)
-        return self.prepared(sentence_snippets(analysed)).merged(analysed.sentences.offsets)
+        sentences, offsets = self._sentences(texts)
+        return sentences.merged(offsets)
+
+    def points(self, tips: Texts) -> Points:
+        return Points.of(*self._sentences(tips))
 
     def prepared(self, snippets: Snippets) -> Snippets:
         offsets, ids = self.preparation.apply(snippets.offsets, snippets.ids)
@@ -105,6 +109,10 @@ class Matcher:
 
     def side(self, snippets: Snippets) -> Side:
         return Side(snippets, self.knowledge)
+
+    def _sentences(self, texts: Texts) -> tuple[Snippets, Array]:
+        analysed = self.model.analyse([texts] if isinstance(texts, str) else texts)
+        return self.prepared(sentence_snippets(analysed)), analysed.sentences.offsets
 
     def _compare(self, sentences: Snippets, tips: Side) -> tuple[Array, Array]:
         rows = self.side(sentences)

@@ -49,6 +49,29 @@ class Snippets(NamedTuple):
         return Snippets(offsets, *(np.concatenate(pair) for pair in zip(self[1:], others[1:], strict=True)))
 
 
+class Points(NamedTuple):
+    """What a sentence can bear out of some tips. "Good oysters. Long wait." is borne out by either of its points."""
+
+    snippets: Snippets
+    offsets: Array  # tips + 1: a tip's rows are the whole of it, and then its sentences if it has several
+
+    @classmethod
+    def of(cls, sentences: Snippets, groups: Array) -> Points:
+        """Tip i has the sentences groups[i]:groups[i + 1]. One that names nothing, such as "Wow!", is no point."""
+        owners, tips = owners_of(groups), np.arange(len(groups) - 1)
+        parts = np.flatnonzero((np.diff(groups)[owners] > 1) & ((sentences.aspects > 0) | (sentences.terms > 1)))
+        tip_of = np.concatenate([tips, owners[parts]])
+        both = sentences.merged(groups).followed_by(sentences.take(parts))
+        return cls(both.take(np.argsort(tip_of, kind="stable")), offsets_of(np.bincount(tip_of, minlength=len(tips))))
+
+    def take(self, tips: Array) -> Points:
+        rows, offsets = gather(self.offsets, tips)
+        return Points(self.snippets.take(rows), offsets)
+
+    def wholes(self, tips: Array) -> Snippets:
+        return self.snippets.take(self.offsets[tips])
+
+
 def sentence_snippets(analysed: Analysed) -> Snippets:
     sentences = analysed.sentences
     return Snippets(analysed.terms.offsets, analysed.terms.ids, sentences.aspects, sentences.polarity, sentences.words)

@@ -2,16 +2,21 @@
 
 import numpy as np
 import polars as pl
+from scipy import sparse
 
-from reviewpick.analysis.vocabulary import Vocabulary
 from reviewpick.arrays import Array, mask_bits, owners_of
 from reviewpick.text.keys import find
+from reviewpick.tips.fit import idf_of
+from reviewpick.tips.similarities import Knowledge
 from reviewpick.tips.snippets import Snippets
 
 LONGEST_STAND_IN = 140  # characters
 MOST_STAND_INS = 50
 _STARS_ALONE = r"(?i)^\W*(?:one|two|three|four|five|\d+(?:[.,]\d)?)\W*(?:(?:/|out of)\s*\d+\W*(?:stars?)?|stars?)\W*$"
-_FADING = 0.4  # what is left of a term's or an aspect's worth each time that a chosen tip uses it
+_ASPECT_WEIGHT = 0.3  # beside 1 for a usual keyword
+_ONE_WORD = 0.2  # "Oysters!" says little
+_LEAST_BURDEN = 60  # about two usual words
+_FADING = 0.6  # what is left of a term's or an aspect's worth each time that a chosen tip uses it
 
 
 def is_tip(text: pl.Expr) -> pl.Expr:
@@ -32,30 +37,27 @@ def stand_in_candidates(reviews: pl.DataFrame) -> pl.DataFrame:
     return distinct.drop("wording")
 
 
-def representative(tips: Snippets, sentences: Snippets, vocabulary: Vocabulary, most: int) -> Array:
-    """The rows of at most `most` tips that together say what the item's reviews talk about, in their given order.
+def representative(tips: Snippets, sentences: Snippets, knowledge: Knowledge, most: int) -> Array:
+    """The rows of the `most` tips that together say what the item's reviews talk about, in their given order.
 
-    A tip is worth its terms and aspects, each by how much the reviews use it. What is said once is worth less again.
+    A tip is worth its subject words and its aspects, each by how much the reviews use it, and less once a chosen tip
+    has it. Length and rare words count against a tip, as one sentence can bear out only one plain point.
     """
-    if tips.size <= most:
-        return np.arange(tips.size)
     terms, columns = np.unique(tips.ids, return_inverse=True)
-    width, rows = vocabulary.aspect_weights.shape[1], vocabulary.rows(terms)
+    width, rows = len(knowledge.subjects.centres), knowledge.vocabulary.rows(terms)
     uses = np.bincount(find(terms, sentences.ids) + 1, minlength=len(terms) + 1)[1:]
-    term_worth = np.sqrt(uses) * np.where(rows >= 0, vocabulary.idf[rows], 0)
-    aspect_worth = np.sqrt(mask_bits(sentences.aspects, width).sum(axis=0)) * vocabulary.idf.min()
+    term_worth = np.sqrt(uses) * np.where(rows >= 0, knowledge.subjects.weights[rows], 0)
+    aspect_worth = np.sqrt(mask_bits(sentences.aspects, width).sum(axis=0)) * _ASPECT_WEIGHT
     worth = np.concatenate([term_worth, aspect_worth])
 
-    tagged, aspects = np.nonzero(mask_bits(tips.aspects, width))
-    pairs = np.concatenate([owners_of(tips.offsets), tagged]) * len(worth) + np.concatenate(
-        [columns, len(terms) + aspects]
-    )
-    owners, columns = np.divmod(np.unique(pairs), len(worth))
-    offsets = np.searchsorted(owners, np.arange(tips.size + 1))
-    focus = 1 / (np.diff(offsets) + 3.0)  # a tip that makes one point can be borne out by one sentence
+    owners, (tagged, aspects) = owners_of(tips.offsets), np.nonzero(mask_bits(tips.aspects, width))
+    burden = np.bincount(owners, idf_of(terms, knowledge.vocabulary)[columns] ** 2, tips.size)
+    entries = np.concatenate([owners, tagged]), np.concatenate([columns, len(terms) + aspects])
+    has = sparse.csr_array((np.ones(len(entries[0])), entries), (tips.size, len(worth))).sign()
+    focus = np.where(tips.terms >= 2, 1, _ONE_WORD) / (burden + _LEAST_BURDEN)
     chosen = np.zeros(tips.size, bool)
     for _ in range(most):
-        best = np.where(chosen, -1, np.bincount(owners, worth[columns], tips.size) * focus).argmax()
+        best = np.where(chosen, -1, has @ worth * focus).argmax()
         chosen[best] = True
-        worth[columns[offsets[best] : offsets[best + 1]]] *= _FADING
+        worth[has.indices[has.indptr[best] : has.indptr[best + 1]]] *= _FADING
     return np.flatnonzero(chosen)

@@ -27,7 +27,7 @@ class Subjects(NamedTuple):
 
     vectors: Array
     aspects: Array
-    commonness: Array  # 0 to 1: how much its words are used, beside the commonest of their aspects
+    commonness: Array  # 0 to 1: its words' use beside their aspects' commonest; less where it names much
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,10 +48,14 @@ class SubjectTable:
         weights = naming * vocabulary.idf / 6  # near 1 for a usual keyword
         return cls((weights[:, None] * rows).astype(np.float32), _shrunk(mass.T @ vectors, 1e-12))
 
+    @property
+    def weights(self) -> Array:
+        return self.rows[:, 0]
+
     def subjects(self, presence: sparse.csr_array) -> Subjects:
         """`presence` is texts x terms."""
         sums, aspects_end = presence @ self.rows, 2 + len(self.centres)
-        commonness = np.exp(0.7 * sums[:, 1] / (sums[:, 0] + 1e-6))
+        commonness = np.exp(0.7 * sums[:, 1] / (sums[:, 0] + 1e-6)) / np.maximum(sums[:, 0], 1)
         return Subjects(_shrunk(sums[:, aspects_end:], 0.03), _shrunk(sums[:, 2:aspects_end], 0.1), commonness)
 
     def generality(self, subjects: Subjects) -> Array:

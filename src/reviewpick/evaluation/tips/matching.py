@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from sklearn.metrics import average_precision_score, precision_recall_fscore_support
 
-from reviewpick.arrays import Array, Arrays
+from reviewpick.arrays import Array, Arrays, owners_of
 from reviewpick.evaluation.findings import Findings, Table
 from reviewpick.index.digest import snapshot
 from reviewpick.index.index import Index
@@ -33,20 +33,26 @@ def matcher_findings(index: Index, labelled_pairs: Any, seed: int) -> Findings:
     paper = shipped_classifier(classifier_name("paper", None, notes.append))
     names = list(dict.fromkeys([*matcher.classifier.coefficients, *paper.coefficients, "polarity"]))
     matcher = replace(matcher, knowledge=learn_knowledge(matcher.model, matcher.knowledge, names, texts))
-    sentences, tips = matcher.whole(pairs["sentence"]), matcher.whole(pairs["tip"])
-    values = matcher.similarities(sentences, tips, names)
-    truth, folds = pairs["match"].to_numpy(), _folds(pairs, seed, notes.append)
+    points, truth = matcher.points(pairs["tip"]), pairs["match"].to_numpy()
+    pair_of, wholes, tips = owners_of(points.offsets), points.offsets[:-1], points.snippets
+    sentences = matcher.whole(pairs["sentence"]).take(pair_of)
+    by_point = matcher.similarities(sentences, tips, names)
+    values, folds = {name: own[wholes] for name, own in by_point.items()}, _folds(pairs, seed, notes.append)
 
     rows = []
     for name, classifier in (("this index", matcher.classifier), ("paper", paper)):
-        odds = {"as built": classifier.log_odds(values)}
+        odds = {"as built": classifier.log_odds(by_point)}
         if folds is not None:
-            odds["cross-validated"] = _held_out_odds(classifier, values, truth, folds)
+            odds["cross-validated"] = np.zeros(tips.size)
+            for fold in np.unique(folds):
+                others, held = folds != fold, folds[pair_of] == fold
+                fitted = fit_classifier({key: values[key][others] for key in classifier.coefficients}, truth[others])
+                odds["cross-validated"][held] = fitted.log_odds(by_point)[held]
         for fit, own in odds.items():
-            probability = match_probability(
-                own, values[classifier.wording], sentences.polarity, tips.polarity, tips.terms
+            chances = match_probability(
+                own, by_point[classifier.wording], sentences.polarity, tips.polarity, tips.terms
             )
-            rows.append({"matcher": name, "coefficients": fit} | _scores(truth, probability))
+            rows.append({"matcher": name, "coefficients": fit} | _scores(truth, np.maximum.reduceat(chances, wholes)))
     caption = (
         f"On {pairs.height:,} labelled pairs, of which {truth.mean():.1%} match. Cross-validated: each group is scored "
         "by coefficients that were fitted on other groups, and the scores are pooled. F1 is at a probability of 0.5."
@@ -89,12 +95,3 @@ def _folds(pairs: pl.DataFrame, seed: int, note: Callable[[str], None]) -> Array
     if not grouped:
         note("The labelled pairs have no groups, so each tip's pairs were taken as one.")
     return folds
-
-
-def _held_out_odds(classifier: Classifier, values: Arrays, truth: Array, folds: Array) -> Array:
-    odds = np.zeros(len(truth))
-    for fold in np.unique(folds):
-        held = folds == fold
-        fitted = fit_classifier({name: values[name][~held] for name in classifier.coefficients}, truth[~held])
-        odds[held] = fitted.log_odds(values)[held]
-    return odds
