@@ -4,9 +4,8 @@ import numpy as np
 
 from reviewpick.analysis import quality, tags
 from reviewpick.analysis.analysed import Analysed, Sentences, Terms
-from reviewpick.analysis.tone import PairTable, polarity_of, token_pairs
+from reviewpick.analysis.tone import Tone
 from reviewpick.arrays import Array, Arrays, json_value, offsets_of
-from reviewpick.text.clauses import moods
 from reviewpick.text.detect import language_codes
 from reviewpick.text.keys import find
 from reviewpick.text.languages import CONTRAST, FOREIGN, LEAN, STOP
@@ -27,8 +26,7 @@ class Analyser:
         self._keywords = np.vstack([weights >= tags.KEYWORD, np.zeros(weights.shape[1], bool)])
         self._is_keyword = self._keywords.any(axis=1)
         self._idf = np.append(arrays["idf"], np.float32(0))
-        self._term_tones = np.append(arrays["term_tones"], np.zeros(2, np.float32))
-        self._pairs, self._pair_tones = PairTable(arrays["pair_ids"]), np.append(arrays["pair_tones"], np.float32(0))
+        self._tone = Tone(arrays)
         self._form_rows = find(arrays["ids"], arrays["form_ids"])
 
     def __call__(self, found: Scan) -> Analysed:
@@ -37,18 +35,12 @@ class Analyser:
         tag_rows = join_phrases(found, ids, token_rows, self._arrays["beginnings"], self._arrays["ids"])
         masks = tags.tag(found, tag_rows, self._evidence, self._telling)
 
-        negated, stress = moods(found, roles)
-        tones = self._term_tones[2 * token_rows + negated]
-        tones += self._pair_tones[self._pairs.rows(token_pairs(found, ids, negated))]
         content = token_roles & STOP == 0
         term_counts = np.add.reduceat(content, firsts, dtype=np.int64)
         stops = np.diff(found.token_offsets) - term_counts
         # A sentence in another language has no tone: German "die" and "war" are no complaints.
-        own = np.add.reduceat(token_roles >= FOREIGN, firsts, dtype=np.int64) < np.maximum(2 * stops, 2)
-        if not own.all():
-            tones *= np.repeat(own, np.diff(found.token_offsets))
-        felt = np.add.reduceat(tones * stress, firsts)
-        polarity = polarity_of(felt + self._arrays["tone_bias"] * (felt != 0))
+        foreign = np.add.reduceat(token_roles >= FOREIGN, firsts, dtype=np.int64) >= np.maximum(2 * stops, 2)
+        tones, polarity = self._tone(found, ids, roles, token_rows, foreign)
 
         opening = token_roles[firsts]
         follows = np.ones(len(firsts) + 1, bool)

@@ -10,7 +10,7 @@ from reviewpick.analysis.topics import topic_scores
 from reviewpick.analysis.vectors import WordVectors
 from reviewpick.text.languages import Language
 from reviewpick.text.scan import Scan
-from reviewpick.text.words import term_ids
+from reviewpick.text.words import word_keys
 
 FEWEST, MOST = 8, 20
 _FITS = 0.25  # the share of reviews, by their length, that must use one of a pack's signs
@@ -21,12 +21,12 @@ def fitting_pack(found: Scan, language: Language) -> str | None:
     """The pack whose signs most of the text shows, if enough does."""
     if language.code != "en":
         return None
-    ids = np.array(term_ids(found.spell(np.arange(len(found.keys))), language.stemmer), np.uint32)
     bounds = found.token_offsets[found.sentence_offsets]
     weights = np.minimum(np.diff(bounds), 40)  # a one-liner seldom says what it is about
     shares = {}
     for name, signs in SIGNS.items():
-        at = np.flatnonzero(np.isin(ids, term_ids(signs.split(), language.stemmer))[found.forms])
+        keys = word_keys(sign + ending for sign in signs.split() for ending in ("", "s"))
+        at = np.flatnonzero(np.isin(found.keys, keys)[found.forms])
         shares[name] = weights[np.diff(np.searchsorted(at, bounds)) > 0].sum() / max(weights.sum(), 1)
     best = max(shares, key=shares.__getitem__)
     return best if shares[best] >= _FITS else None

@@ -4,9 +4,10 @@ import numpy as np
 from numba import njit
 
 from reviewpick.analysis.analysed import Analysed
-from reviewpick.arrays import Array
+from reviewpick.arrays import Array, owners_of
 
 SIMILAR = 0.6  # the share of two texts' pairs of adjacent terms that they must have in common (Jaccard)
+_CLEAR_TONE = 0.1  # texts of opposite tone are no duplicates, though only a "not" parts them
 _BANDS = 12  # of two hashes each: texts that are just SIMILAR meet in one with probability 0.995
 _MULTIPLIERS = np.array([pow(0x9E3779B1, power, 1 << 32) for power in range(1, 2 * _BANDS + 1)], np.uint32)
 _SPREAD = np.uint64(0x9E3779B97F4A7C15)
@@ -23,16 +24,11 @@ def near_duplicates(analysed: Analysed, item_offsets: Array) -> Array:
     largest, longest = int(np.diff(item_offsets).max(initial=0)), int(np.diff(bounds).max(initial=0))
     bands = np.empty((largest, _BANDS), np.uint64)
     slots, seen = np.empty((4 * largest + 1, _BANDS), np.int32), np.empty(8 * longest + 1, np.int64)
-    _group(
-        np.require(analysed.terms.ids, np.uint32, "CW"),
-        bounds,
-        item_offsets,
-        groups,
-        bands,
-        slots,
-        seen,
-        np.empty(2 * _BANDS, np.uint32),
-    )
+    offsets = analysed.sentences.offsets
+    tones = np.bincount(owners_of(offsets), analysed.sentences.polarity, len(groups)) / np.maximum(np.diff(offsets), 1)
+    sides = (np.sign(tones) * (np.abs(tones) > _CLEAR_TONE)).astype(np.int8)
+    ids = np.require(analysed.terms.ids, np.uint32, "CW")
+    _group(ids, bounds, sides, item_offsets, groups, bands, slots, seen, np.empty(2 * _BANDS, np.uint32))
     return groups
 
 
@@ -63,8 +59,9 @@ def _similar(ids: Array, bounds: Array, one: int, other: int, seen: Array) -> bo
 
 @njit(cache=True, nogil=True)
 def _group(
-    ids: Array, bounds: Array, items: Array, groups: Array, bands: Array, slots: Array, seen: Array, least: Array
-) -> None:
+    ids: Array, bounds: Array, sides: Array, items: Array,
+    groups: Array, bands: Array, slots: Array, seen: Array, least: Array,
+) -> None:  # fmt: skip
     for item in range(len(items) - 1):
         first, count = items[item], items[item + 1] - items[item]
         size = 4 * count
@@ -85,9 +82,10 @@ def _group(
             for band in range(_BANDS):
                 key = bands[own, band] = np.uint64(least[2 * band]) << np.uint64(32) | np.uint64(least[2 * band + 1])
                 slot = np.int64(key * _SPREAD >> np.uint64(32)) % size
-                while slots[slot, band] >= 0 and bands[slots[slot, band], band] != key:
-                    slot = (slot + 1) % size
                 other = slots[slot, band]
+                while other >= 0 and (bands[other, band] != key or sides[first + other] * sides[text] < 0):
+                    slot = (slot + 1) % size
+                    other = slots[slot, band]
                 if other < 0:
                     slots[slot, band] = own
                 elif groups[first + other] < groups[text] and _similar(ids, bounds, first + other, text, seen):

@@ -26,7 +26,7 @@ def topic_groups(corpus: Corpus, vectors: WordVectors, scores: Array, start: See
     candidates = np.argsort(-scores, kind="stable")[: min(_CANDIDATES, np.count_nonzero(scores))]
     groups = [Group(corpus.rows(words).tolist(), 0, given=True) for words in start.values()]
     for row in candidates.tolist():
-        likeness = [_likeness(vectors, row, group.rows if group.given else group.rows[:3]) for group in groups]
+        likeness = [_likeness(vectors, row, group) for group in groups]
         if not groups:
             groups.append(Group([row], scores[row]))
             continue
@@ -45,12 +45,14 @@ def topic_groups(corpus: Corpus, vectors: WordVectors, scores: Array, start: See
     return sorted((group for group in groups if not group.given), key=lambda group: -group.worth)
 
 
-def _likeness(vectors: WordVectors, row: int, others: list[int]) -> float:
+def _likeness(vectors: WordVectors, row: int, group: Group) -> float:
     """Words belong together if they mean the same ("beef", "meat") or stand in the same places ("plot", "story")."""
+    others = group.rows if group.given else group.rows[:3]
     meaning, company = vectors.meaning[others] @ vectors.meaning[row], vectors.company[others] @ vectors.company[row]
     trust = np.linalg.norm(vectors.company[others], axis=1) * np.linalg.norm(vectors.company[row])
     if vectors.meaning.shape[1]:
-        likeness = np.maximum(meaning * (1.6 - 0.6 * trust), (meaning + company) / 2)
+        alone = 1 if group.given else 1.6 - 0.6 * trust  # for rare words, meaning must stand in for company
+        likeness = np.maximum(meaning * alone, (meaning + company) / 2)
     else:
         likeness = 0.6 * company / np.sqrt(np.maximum(trust, 1e-6))
     return float(max(likeness[0], 0.85 * likeness.max()))

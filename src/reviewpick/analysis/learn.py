@@ -24,6 +24,7 @@ from reviewpick.text.words import term_ids, word_keys
 SAMPLE_SIZE = 40_000
 _TAGGERS = {"learned": "learned tagger", "seeds": "seed words only", "bootstrap": "bootstrapped keywords"}
 _KEYWORDS = 30
+_LAST_KEY = np.uint64(2**64 - 1)  # so that the table of forms is never empty
 
 
 def learn(
@@ -124,7 +125,7 @@ def _idf(corpus: Corpus) -> Array:
 def _forms(corpus: Corpus) -> Arrays:
     """The term id and role of the forms that analysis will meet most, by their hashes."""
     language = corpus.language
-    english = {word for word, share in common_words().items() if len(word) < 3} if language.code == "en" else set()
+    english = {word for word in common_words() if len(word) < 3} if language.code == "en" else set()
     foreign = {word for other in languages().values() for word in other.stop_words} - english
     roles = (dict.fromkeys(sorted(foreign), FOREIGN) if language.code else {}) | language.roles
     often = np.bincount(corpus.found.forms, minlength=len(corpus.form_ids)) >= 2
@@ -136,9 +137,6 @@ def _forms(corpus: Corpus) -> Arrays:
         "form_ids": np.append(ids[first], np.uint32(0)),
         "form_roles": np.append(form_roles[first], np.uint16(0)),
     }
-
-
-_LAST_KEY = np.uint64(2**64 - 1)  # so that the table is never empty
 
 
 def _quality(corpus: Corpus, weights: Array, idf: Array) -> Arrays:

@@ -45,7 +45,7 @@ def seeds_of(aspects: str | Path | Mapping[str, Sequence[str]]) -> Seeds:
         table = tomllib.loads(Path(aspects).expanduser().read_text("utf-8-sig"))
     except OSError as error:
         raise RequestError(
-            f"{aspects} is no pack and no readable file. Use auto, discover, a TOML file, or one of: {', '.join(PACKS)}."
+            f"{aspects} is no pack or readable file. Use auto, discover, a TOML file, or one of: {', '.join(PACKS)}."
         ) from error
     except ValueError as error:
         raise RequestError(f"{aspects} is not TOML in UTF-8 ({error}). Write a line an aspect: {_EXAMPLE}") from error

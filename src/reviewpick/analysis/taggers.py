@@ -14,7 +14,7 @@ _NODES, _NEIGHBOURS = 5000, 20
 _FEW_SEEDS = 8  # a shorter list is filled out from the pack that fits
 _BORROWED = 0.9
 _FLOOR = 0.3  # many lesser weights would add up to a false tag
-K = dict(bg=0.004, ridge=1.5, mid=0.52, grow=0.07, fq=0.25, nomid=0.0)
+_NEAR_A_SEED = 0.4
 
 
 def seed_weights(corpus: Corpus, seeds: Seeds) -> Array:
@@ -57,21 +57,21 @@ def learned_weights(corpus: Corpus, vectors: WordVectors, seeds: Seeds, fitting_
     known = given | borrowed
     general = corpus.general & ~known.any(axis=1)
     fixed = known.any(axis=1) | general
-    priority = np.where(fixed, np.inf, corpus.counts)
+    # Where the reviews leave room, the graph takes in the words of the language at large that are nearest the seeds.
+    nearness = (vectors.meaning @ vectors.meaning[known.any(axis=1)].T).max(axis=1, initial=0)
+    priority = np.where(fixed, np.inf, corpus.counts + nearness * (nearness > _NEAR_A_SEED))
     nodes = np.argsort(-priority, kind="stable")[: min(_NODES, np.count_nonzero(priority))]
 
     labels = np.column_stack([known, general])[nodes].astype(np.float32)
     shares = _spread(vectors.features[nodes], labels)
     trust = (1 + np.log1p(corpus.counts[nodes])) * (1 + 3 * fixed[nodes])
     features = np.column_stack([vectors.features, np.ones(len(corpus.ids), np.float32)])
-    scores = smoothed(features, nodes, shares, trust, K["ridge"])
+    scores = smoothed(features, nodes, shares, trust, penalty=1.5)
 
     # The more seeds an aspect has, the less is left to guess. A frequent word must be surer than a rare one.
-    midpoint = K["mid"] + K["grow"] * np.clip(np.log2(np.maximum(known.sum(axis=0), 1) / 5), 0, 2)
-    if not vectors.meaning.shape[1]:
-        midpoint = midpoint + K["nomid"]
+    midpoint = 0.52 + 0.07 * np.clip(np.log2(np.maximum(known.sum(axis=0), 1) / 5), 0, 2)
     frequency = np.log1p(300 * corpus.counts / max(corpus.uses.shape[0], 300))[:, None]
-    weights = expit(5 * (scores - midpoint) - K["fq"] * frequency)
+    weights = expit(5 * (scores - midpoint) - 0.25 * frequency)
     weights[(weights < _FLOOR) | fixed[:, None]] = 0
     return np.asarray(np.maximum(weights, given + _BORROWED * borrowed), np.float32)
 
@@ -104,5 +104,5 @@ def _spread(vectors: Array, labels: Array) -> Array:
     fixed, reach, degree = labels.any(axis=1, keepdims=True), labels, graph.sum(axis=1)[:, None] + 1e-9
     for _ in range(25):
         reach = np.where(fixed, labels, 0.85 * (graph @ reach) / degree)
-    total = reach[:, :-1].sum(axis=1, keepdims=True) + K["bg"] * reach[:, -1:]  # the background has far more seeds
+    total = reach[:, :-1].sum(axis=1, keepdims=True) + 0.004 * reach[:, -1:]  # the background has far more seeds
     return np.asarray(np.where(fixed, labels[:, :-1], reach[:, :-1] / (total + 1e-9)))

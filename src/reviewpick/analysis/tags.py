@@ -4,7 +4,6 @@ import numpy as np
 from numba import njit
 
 from reviewpick.analysis.analysed import Opinions
-from reviewpick.analysis.tone import polarity_of
 from reviewpick.arrays import Array
 from reviewpick.text.languages import CONCEDE, CONTRAST, JOIN, STOP
 from reviewpick.text.scan import AFTER_PAUSE, Scan
@@ -12,7 +11,6 @@ from reviewpick.text.scan import AFTER_PAUSE, Scan
 KEYWORD = 0.5  # the weight from which a term is one of an aspect's keywords
 _CLEAR_TONE = 0.3
 _ONE = np.uint64(1)
-TH = 1.0
 
 
 def evidence_of(weights: Array) -> Array:
@@ -23,7 +21,7 @@ def evidence_of(weights: Array) -> Array:
 
 def tag(found: Scan, rows: Array, evidence: Array, telling: Array) -> Array:
     """Each sentence's aspects as a mask. A longer sentence needs more evidence, but one seed word is always enough."""
-    needed = np.minimum(TH * (np.diff(found.token_offsets) / 12) ** 0.6, 3.0)
+    needed = np.minimum((np.diff(found.token_offsets) / 12) ** 0.6, 3.0)
     masks = np.zeros(len(needed), np.uint64)
     _tag(found.token_offsets, rows, evidence, telling, needed, np.empty(evidence.shape[1], np.float32), masks)
     return masks
@@ -47,7 +45,7 @@ def opinions(
     start[later] = found.token_start[first[later]]
     end[later - 1] = found.token_start[first[later] - 1] + np.diff(found.spelling_offsets)[last_word]
     for split in (later - 1, later):
-        own[split] = polarity_of(tone[split])
+        own[split] = np.tanh(tone[split])
     offsets = np.searchsorted(sentence, found.sentence_offsets)
     return Opinions(offsets, sentence, start, end, aspects[:count].copy(), own)
 

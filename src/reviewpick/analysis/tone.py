@@ -8,17 +8,39 @@ from functools import cached_property
 import numpy as np
 from numba import njit
 
-from reviewpick.arrays import Array
+from reviewpick.arrays import Array, Arrays
+from reviewpick.text.clauses import moods
 from reviewpick.text.keys import chain
 from reviewpick.text.scan import AFTER_PAUSE, Scan
 
 _BUCKET_SHIFT = 14
-_FAINT = 0.6
+_LEARNED, _LEXICON = np.float32(0.45), np.float32(0.6)
 
 
-def polarity_of(total: Array) -> Array:
-    """A sum of weights on the scale of -1 to 1. A faint sum, such as a plain fact gathers, is drawn toward 0."""
-    return np.asarray(np.tanh(total * total * total / (total * total + _FAINT**2)), np.float32)
+class Tone:
+    """Tables end in zeros, which -1, an unknown term or pair, selects."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        self._pairs, self._bias = PairTable(arrays["pair_ids"]), arrays["tone_bias"]
+        self._tables = [
+            [np.append(arrays[f"{unit}_{kind}"], np.zeros(2, np.float32)) for unit in ("term", "pair")]
+            for kind in ("tones", "priors")
+        ]
+
+    def __call__(self, found: Scan, form_ids: Array, roles: Array, rows: Array, foreign: Array) -> tuple[Array, Array]:
+        """Each token's share of tone, and each sentence's polarity: 0 for a `foreign` one. `rows` are by token.
+
+        The learned weights give the sign. They also hold that "the manager came" goes with few stars, so a
+        sentence's tone is strong only where the lexicon agrees.
+        """
+        negated, stress = moods(found, roles)
+        terms, pairs = 2 * rows + negated, self._pairs.rows(token_pairs(found, form_ids, negated))
+        learned, listed = (by_term.take(terms) + by_pair.take(pairs) for by_term, by_pair in self._tables)
+        felt, said = (np.add.reduceat(tones * stress, found.token_offsets[:-1]) for tones in (learned, listed))
+        felt += self._bias * (felt != 0)
+        polarity = np.tanh(_LEARNED * felt + _LEXICON * said * (felt * said > 0)) * ~foreign
+        tones = _LEARNED * learned + _LEXICON * listed
+        return tones * np.repeat(~foreign, np.diff(found.token_offsets)) if foreign.any() else tones, polarity
 
 
 def pair_id(first: Array, second: Array, negated: Array) -> Array:

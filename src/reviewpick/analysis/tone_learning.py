@@ -8,7 +8,7 @@ from scipy.special import expit
 from reviewpick.analysis.corpus import Corpus
 from reviewpick.analysis.tone import PairTable, pair_id, token_pairs
 from reviewpick.analysis.vectors import WordVectors, smoothed
-from reviewpick.arrays import Array, Arrays, offsets_of
+from reviewpick.arrays import Array, Arrays
 from reviewpick.text.clauses import moods
 from reviewpick.text.english import word_tones
 from reviewpick.text.languages import NEGATE
@@ -16,28 +16,13 @@ from reviewpick.text.phrases import phrase_parts
 
 _LISTED = 0.8  # the tone of a word in our own lists, on the lexicon's scale of -1 to 1
 _LEAST_PAIR_USES = 8
-_UNIT = 2.5  # log odds to a unit of the stored weights, whose sum goes through tanh
-K = dict(
-    lam=5,
-    lp=3,
-    rl=3,
-    rev=0.5,
-    sm=0.5,
-    damp=0.3,
-    start=0.75,
-    post=1.6,
-    half=30,
-    ng=-0.3,
-    nn=-0.2,
-    nw=-0.75,
-    it=20,
-    four=4.5,
-    floor=0.0,
-    sd=0.0,
-    pd=0.0,
-    three=0,
-    ps=0.5,
-)
+_UNIT = 2.2  # log odds to a unit of the stored weights, whose sum goes through tanh
+_PRIOR_WEIGHT, _START_WEIGHT = 1.9, 0.75  # of the lexicon, in the result and where the regressions start
+_LEAST_LISTED = 2.2  # "good" is faint praise beside five stars, but it is praise
+_NEGATOR = -0.65
+_NEGATED = -0.3  # "not great" is milder than "awful"
+_HALF_TRUSTED = 30  # reviews of the rarer verdict
+_SENTENCE_PENALTY, _REVIEW_PENALTY, _PAIR_PENALTY = 5, 3, 3
 
 
 def learn_tone(corpus: Corpus, vectors: WordVectors) -> Arrays:
@@ -50,37 +35,42 @@ def learn_tone(corpus: Corpus, vectors: WordVectors) -> Arrays:
     terms = len(corpus.ids)
 
     lexicon, opinionated = _lexicon(corpus, vectors)
-    prior = np.concatenate([lexicon, np.where(lexicon > 0, K["ng"], K["nn"]) * lexicon, np.zeros(len(table.ids))])
-    prior[corpus.rows(word for word, role in corpus.language.roles.items() if role & NEGATE)] = K["nw"]
+    prior = np.concatenate([lexicon, _NEGATED * lexicon, np.zeros(len(table.ids))])
+    prior[corpus.rows(word for word, role in corpus.language.roles.items() if role & NEGATE)] = _NEGATOR
     prior[2 * terms + table.rows(idioms)] = idiom_tones
-    weights, bias = K["post"] * prior, 0.0
+    weights, bias = _PRIOR_WEIGHT * prior, 0.0
 
     stars = corpus.reviews["rating"].fill_null(3.5).fill_nan(3.5).to_numpy()
-    verdicts = (stars >= min(K["four"], max(stars.max(initial=0), 4))).astype(np.float32) - (stars < 2.5)
+    verdicts = (stars >= min(4.5, max(stars.max(initial=0), 4))).astype(np.float32) - (stars < 2.5)
     verdicts *= np.diff(corpus.found.sentence_offsets) > 0
     if rarer := min(np.sum(verdicts > 0), np.sum(verdicts < 0)):
-        pair_rows = table.rows(pairs)
-        columns = np.column_stack([corpus.token_rows + terms * negated, 2 * terms + pair_rows]).astype(np.int32)
-        known = np.column_stack([corpus.token_rows >= 0, pair_rows >= 0]).ravel()
-        offsets = offsets_of(known)[2 * corpus.found.token_offsets].astype(np.int32)
-        features = sparse.csr_array(
-            (np.repeat(stress, 2)[known], columns.ravel()[known], offsets), (len(offsets) - 1, len(prior))
-        )
-        trust = rarer / (rarer + K["half"])
+        features = _features(corpus, negated, stress, table.rows(pairs), len(prior))
+        trust = rarer / (rarer + _HALF_TRUSTED)
         weights += trust * _from_stars(corpus, vectors, features, verdicts, prior, opinionated)
         listed = corpus.rows(word for word in corpus.language.tones if "_" not in word)
-        weights[listed] = np.sign(prior[listed]) * np.maximum(
-            np.sign(prior[listed]) * weights[listed], K["floor"] or -99
-        )
+        weights[listed] = np.sign(prior[listed]) * np.maximum(np.sign(prior[listed]) * weights[listed], _LEAST_LISTED)
         tones, sides = np.tanh(features @ weights.astype(np.float32) / 4), verdicts[corpus.sentence_reviews]
         bias = -trust * 4 * np.arctanh(np.clip((tones[sides > 0].mean() + tones[sides < 0].mean()) / 2, -0.2, 0.2))
     weights = (weights / _UNIT).astype(np.float32)
     return {
         "term_tones": weights[: 2 * terms].reshape(2, -1).T.copy(),
+        "term_priors": prior[: 2 * terms].reshape(2, -1).T.astype(np.float32, order="C"),
+        "pair_priors": prior[2 * terms :].astype(np.float32),
         "pair_ids": table.ids,
         "pair_tones": weights[2 * terms :],
         "tone_bias": np.array([bias / _UNIT], np.float32),
     }
+
+
+def _features(corpus: Corpus, negated: Array, stress: Array, pair_rows: Array, width: int) -> sparse.csr_array:
+    """Sentences x weights. Each token gives its term and its pair, with no stress where the model has neither."""
+    terms, rows = np.int32(len(corpus.ids)), corpus.token_rows
+    columns = np.column_stack([np.maximum(rows, 0) + terms * negated, 2 * terms + pair_rows]).ravel()
+    values = np.column_stack([stress * (rows >= 0), stress * (pair_rows >= 0)]).ravel()
+    offsets = 2 * corpus.found.token_offsets.astype(np.int32)
+    features = sparse.csr_array((values, columns, offsets), (len(offsets) - 1, width))
+    features.eliminate_zeros()
+    return features
 
 
 def _idioms(corpus: Corpus) -> tuple[Array, Array]:
@@ -89,7 +79,7 @@ def _idioms(corpus: Corpus) -> tuple[Array, Array]:
     parts = np.array([phrase_parts(phrase, corpus.language.stemmer) for phrase in listed], np.uint32).reshape(-1, 2)
     tones = _LISTED * np.array(list(listed.values()))
     ids = [pair_id(parts[:, 0], parts[:, 1], np.full(len(parts), negated)) for negated in (False, True)]
-    return np.concatenate(ids), np.concatenate([tones, -0.3 * tones])
+    return np.concatenate(ids), np.concatenate([tones, _NEGATED * tones])
 
 
 def _lexicon(corpus: Corpus, vectors: WordVectors) -> tuple[Array, Array]:
@@ -104,7 +94,7 @@ def _lexicon(corpus: Corpus, vectors: WordVectors) -> tuple[Array, Array]:
     guessed = smoothed(vectors.features, everything, lexicon, trust, 3)
     strength = smoothed(vectors.features, everything, np.abs(lexicon) - np.abs(lexicon).mean(), np.ones_like(trust), 3)
     opinionated = np.clip(2.5 * np.maximum(strength + np.abs(lexicon).mean(), np.abs(lexicon)), 0, 1)
-    return np.where((lexicon != 0) | corpus.stop, lexicon, K["ps"] * guessed), opinionated
+    return np.where((lexicon != 0) | corpus.stop, lexicon, 0.5 * guessed), opinionated
 
 
 def _from_stars(
@@ -112,23 +102,22 @@ def _from_stars(
 ) -> Array:
     """What the stars add to the prior: one regression on sentences and one on whole reviews, shared among synonyms."""
     terms, found = len(corpus.ids), corpus.found
-    penalty = np.where(np.arange(len(prior)) < 2 * terms, 1, K["lp"]).astype(np.float32)
-    start = (K["start"] * prior).astype(np.float32)
+    penalty = np.where(np.arange(len(prior)) < 2 * terms, 1, _PAIR_PENALTY).astype(np.float32)
+    start = (_START_WEIGHT * prior).astype(np.float32)
     scale = np.sqrt(12 / np.diff(found.token_offsets))
-    learned = _logistic(features, scale, verdicts[corpus.sentence_reviews], start, K["lam"] * penalty)
+    learned = _logistic(features, scale, verdicts[corpus.sentence_reviews], start, _SENTENCE_PENALTY * penalty)
     reviews = sparse.csr_array(
         (features.data, features.indices, features.indptr[found.sentence_offsets]), (len(verdicts), len(prior))
     )
     scale = 3 / np.sqrt(1 + np.diff(found.token_offsets[found.sentence_offsets]))
-    learned += K["rev"] * _logistic(reviews, scale, verdicts, start, K["rl"] * penalty)
+    learned += 0.5 * _logistic(reviews, scale, verdicts, start, _REVIEW_PENALTY * penalty)
 
-    total = (learned + (1 + K["rev"]) * start)[:terms]
+    total = (learned + 1.5 * start)[:terms]
     frequent = np.flatnonzero(corpus.counts >= 20)
     shared = smoothed(vectors.features, frequent, total[frequent], np.ones(len(frequent)), 3)
     # Unhappy people write of managers and bills, but such words are no complaint by themselves.
-    damped = (total + K["sm"] * shared) * (1 - K["damp"] * (1 - opinionated))
-    learned[:terms] += np.where(corpus.stop, -K["sd"] * learned[:terms], damped - total)
-    learned[2 * terms :] *= 1 - K["pd"]
+    damped = (total + 0.5 * shared) * (1 - 0.3 * (1 - opinionated))
+    learned[:terms] += np.where(corpus.stop, 0, damped - total)
     return learned
 
 
@@ -149,7 +138,5 @@ def _logistic(features: sparse.csr_array, scale: Array, verdicts: Array, start: 
         gradient = (features.T @ (slopes * scale) + penalty * change) * steps
         return value, np.append(gradient, slopes.sum() * intercept_step).astype(float)
 
-    best = minimize(
-        loss, np.zeros(len(start) + 1), jac=True, method="L-BFGS-B", options={"maxiter": K["it"], "maxcor": 5}
-    ).x
+    best = minimize(loss, np.zeros(len(start) + 1), jac=True, method="L-BFGS-B", options={"maxiter": 20, "maxcor": 5}).x
     return np.asarray(best[:-1] * steps)

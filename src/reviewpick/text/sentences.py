@@ -102,7 +102,8 @@ def sentence_end(points: Array, kinds: Array, start: int, end: int) -> int:
                 if _dot_ends(points, kinds, start, at, after, following, end):
                     return after
             elif kind == WIDE_STOP or following > after or kinds[following] in (UPPER, CASELESS, IDEOGRAPH):
-                if kinds[after - 1] != CLOSER or kinds[following] != LOWER:  # not 'a "wow!" moment'
+                quoted = kinds[after - 1] == CLOSER and kinds[following] == LOWER  # 'a "wow!" moment'
+                if not quoted:
                     return after
             at = after
         else:
