@@ -3,6 +3,7 @@
 import os
 import shutil
 import socket
+import ssl
 import threading
 import time
 from contextlib import ExitStack
@@ -17,6 +18,8 @@ from fastapi.responses import HTMLResponse
 import reviewpick
 from reviewpick.web.app import app_for
 from reviewpick.web.settings import Settings
+
+NO_AUTHORITIES = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # loading the usual ones takes longer than a test
 
 
 @pytest.fixture
@@ -47,7 +50,9 @@ def host():
             while thread.is_alive() and not server.started:
                 time.sleep(0.005)
             address = f"http://127.0.0.1:{listener.getsockname()[1]}"
-            return stack.enter_context(httpx.Client(base_url=address, timeout=120, trust_env=False))
+            return stack.enter_context(
+                httpx.Client(base_url=address, timeout=120, trust_env=False, verify=NO_AUTHORITIES)
+            )
 
         yield host
 
@@ -76,7 +81,7 @@ def site(host):
     return site
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
     playwright = pytest.importorskip("playwright.sync_api")
     names = ("chromium", "chromium-browser", "google-chrome")

@@ -6,7 +6,6 @@ from urllib.parse import quote
 import pytest
 
 import reviewpick
-from reviewpick import example
 from reviewpick.web import create_app, replies
 from reviewpick.web.inputs import PicksQuery
 
@@ -87,15 +86,16 @@ def test_waiting_writes_hold_up_no_read(staff, live):
         assert {write.result().status_code for write in writes} == {200}
 
 
-@pytest.mark.parametrize("in_memory", [False, True])
-def test_a_slow_request_holds_up_no_other(host, live, monkeypatch, in_memory):
-    """In memory a plain request may wait too, for a writer."""
-    index = reviewpick.build(example.REVIEWS, encoder="none") if in_memory else live
-    client, select, entered, release = host(create_app(index)), index.select, threading.Event(), threading.Event()
+@pytest.mark.parametrize("in_a_file", [False, True])
+def test_a_slow_request_holds_up_no_other(host, live, monkeypatch, in_a_file):
+    """Anywhere but in a file, a plain request may wait too: for a writer, or for the network."""
+    if not in_a_file:
+        monkeypatch.setattr(live._database, "path", None)
+    client, select, entered, release = host(create_app(live)), live.select, threading.Event(), threading.Event()
     client.get(PICKS)
-    monkeypatch.setattr(index, "select", lambda *a, **k: (entered.set(), release.wait(60), select(*a, **k))[-1])
+    monkeypatch.setattr(live, "select", lambda *a, **k: (entered.set(), release.wait(60), select(*a, **k))[-1])
     with ThreadPoolExecutor() as pool:
-        slow = pool.submit(client.get, PICKS + ("" if in_memory else "?method=perview"))
+        slow = pool.submit(client.get, PICKS + ("?method=perview" if in_a_file else ""))
         assert entered.wait(60) and client.get("/health", timeout=30).status_code == 200
         release.set()
         assert slow.result().status_code == 200

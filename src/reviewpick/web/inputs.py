@@ -68,7 +68,7 @@ class PicksQuery(Options):
 
 class Pair(Input):
     item_id: Id
-    user_id: Id | None = None
+    user_id: Name | StrictInt | None = None
 
 
 class Batch(Options):
@@ -80,7 +80,7 @@ class NewTip(Input):
     text: Text
     review_id: Id | None = None
     """Needed to edit or remove it later. Without one, it is derived from the content."""
-    user_id: Id | None = None
+    user_id: Name | StrictInt | None = None
 
 
 class NewReview(NewTip):

@@ -16,7 +16,10 @@ from reviewpick.web.routing import Routes
 route = Routes("Pages")
 
 _SHARED = ("dom.js", "labels.js", "excerpt.js", "card.js")
-_SCRIPTS = {"widget": ("visitor.js", "box.js", "widget.js"), "explorer": ("finder.js", "chart.js", "explorer.js")}
+_SCRIPTS = {
+    "widget": ("visitor.js", "controls.js", "box.js", "widget.js"),
+    "explorer": ("finder.js", "chart.js", "explorer.js"),
+}
 _EXPLORER_HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; connect-src 'self'; img-src data:; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'",

@@ -3,11 +3,11 @@
 from typing import Annotated, Any
 from urllib.parse import parse_qs
 
+import orjson
 from anyio import to_thread
 from fastapi import Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import ValidationError
-from pydantic_core import to_json
 
 from reviewpick.index.browsing import file_of
 from reviewpick.index.results import Selection
@@ -53,7 +53,7 @@ async def picks(request: Request, item: str, query: Annotated[PicksQuery, Query(
     else:
         selection = await to_thread.run_sync(_select, service, item, options)
     _note_if_quick(service, item, selection)
-    return Response(to_json(selection.to_dict()), media_type="application/json")
+    return Response(orjson.dumps(selection.to_dict()), media_type="application/json")
 
 
 def _select(service: Service, item: str, options: dict[str, Any]) -> Selection:

@@ -1,6 +1,5 @@
 // The widget's box: its requests, its controls and its list.
 
-const FIRST_TOPICS = 6;
 const PAGE = 10; // of the list of all reviews
 const HOW = { item: "howItem", cares: "howCares", reader: "howReader", history: "howHistory" };
 
@@ -41,19 +40,21 @@ class Box {
   }
 
   /** Fetch the first reviews, or with `more` the next ones. A newer request overtakes an older one. */
-  async load(more = false) {
+  async load({ more = false, all = this.listingAll } = {}) {
     if (more && this.list.ariaBusy === "true") return;
     this.request?.abort();
     const { signal } = (this.request = new AbortController());
     this.list?.setAttribute("aria-busy", true);
     try {
-      const reviews = await this.fetchReviews(more ? this.shown : [], signal);
+      const reviews = await this.fetchReviews(all, more ? this.shown : [], signal);
       if (signal.aborted) return;
+      this.listingAll = all;
       const first = !this.list;
       if (first) this.build();
       this.show(reviews, more);
       if (first) this.host.dispatchEvent(new Event("reviewpick-load", { bubbles: true }));
-      else this.status.textContent = `${this.note.textContent} ${this.words.say("updated", { count: this.shown.length })}`;
+      else
+        this.status.textContent = `${this.note.textContent} ${this.words.say("updated", { count: this.shown.length })}`;
     } catch (error) {
       if (signal.aborted) return;
       if (error.status !== 404) warn(error); // an item with no reviews yet is no fault
@@ -63,86 +64,70 @@ class Box {
     this.list?.setAttribute("aria-busy", false);
   }
 
-  async fetchReviews(shown, signal) {
+  async fetchReviews(all, shown, signal) {
     const get = (what, query, headers) => call(this.address(itemPath(this.item, what)), query, { signal, headers });
-    if (this.listingAll) return get("all-reviews", { offset: shown.length, limit: PAGE });
+    if (all) return get("all-reviews", { offset: shown.length, limit: PAGE });
     const { user, token } = this.reader;
     const wishes = { user, history: this.history, cares: [...this.chosen, this.typed] };
     const headers = user && token && !this.heldOut ? { Authorization: `Bearer ${token}` } : {};
     try {
-      this.selection = await get("reviews", { k: this.k, shown, ...(this.heldOut ? { method: "qtrs" } : wishes) }, headers);
+      this.selection = await get(
+        "reviews",
+        { k: this.k, shown, ...(this.heldOut ? { method: "qtrs" } : wishes) },
+        headers,
+      );
       return this.selection.picks;
     } catch (error) {
       if (!user || ![401, 403].includes(error.status)) throw error;
       warn(error);
       this.reader = {}; // a page left open outlives its token, and the general picks are better than none
-      return this.fetchReviews(shown, signal);
+      return this.fetchReviews(all, shown, signal);
     }
   }
 
   build() {
     const { words, selection } = this;
-    const { mean_rating: rating, review_count: count } = selection;
-    const mean = rating?.toLocaleString(words.locale, { minimumFractionDigits: 1, maximumFractionDigits: 1 });
-    const summary = [rating != null && [starsOf(rating, words), h("b", { "aria-hidden": true }, mean)], words.say("reviews", { count })];
     const linked = /^https?:$/.test(this.allAddress?.protocol);
-    const showMore = () => (this.report("click"), this.load(true));
+    const ask = (typed) => {
+      this.typed = typed;
+      this.load();
+    };
+    const showMore = () => {
+      this.report("click");
+      this.load({ more: true });
+    };
     const showAll = () => {
       this.report("click");
-      if (linked) return;
-      this.listingAll = !this.listingAll;
-      this.load().then(() => this.heading.focus());
+      if (!linked) this.load({ all: !this.listingAll }).then(() => this.heading.focus());
     };
     this.heading = h("h2.heading", { id: "heading", tabindex: -1 });
-    this.controls = h("div.controls", {}, !this.heldOut && [this.chips(), this.question()]);
+    const chips = chipsOf(selection.overview, this.chosen, words, () => this.load());
+    this.controls = h("div.controls", {}, !this.heldOut && [chips, questionOf(words, ask)]);
     this.note = h("p.note");
     this.list = h("ol.list", { role: "list" });
     this.more = h("button.more", { type: "button", onclick: showMore }, words.say("showMore"));
     this.all = h(linked ? "a.all" : "button.all", { href: linked ? this.allAddress : null, onclick: showAll });
     this.how = h("p.how");
     this.status = h("p.unseen", { role: "status" });
-    const parts = [this.controls, this.note, this.list, h("div.actions", {}, this.more, this.all), this.how, this.status];
-    const box = h("section.box", { "aria-labelledby": "heading" }, h("div.header", {}, this.heading, h("p.summary", {}, ...summary)), parts);
+    const parts = [
+      this.controls,
+      this.note,
+      this.list,
+      h("div.actions", {}, this.more, this.all),
+      this.how,
+      this.status,
+    ];
+    const box = h(
+      "section.box",
+      { "aria-labelledby": "heading" },
+      h("div.header", {}, this.heading, summaryOf(selection, words)),
+      parts,
+    );
     this.host.shadowRoot.replaceChildren(box);
-    this.watcher = new IntersectionObserver((seen) => seen.some((entry) => entry.isIntersecting) && this.report("impression"));
+    this.watcher = new IntersectionObserver(
+      (seen) => seen.some((entry) => entry.isIntersecting) && this.report("impression"),
+    );
     this.watcher.observe(box);
-  }
-
-  chips() {
-    const mentions = new Map(this.selection.overview.map((topic) => [topic.aspect, topic.mentions]));
-    const chips = [...new Set([...this.chosen, ...mentions.keys()])].map((aspect, place) => {
-      const onclick = () => {
-        if (!this.chosen.delete(aspect)) this.chosen.add(aspect);
-        chip.setAttribute("aria-pressed", this.chosen.has(aspect));
-        keep("topics", this.chosen.size ? [...this.chosen] : null);
-        this.load();
-      };
-      const count = mentions.get(aspect)?.toLocaleString(this.words.locale);
-      const name = h("span.topic", {}, this.words.topic(aspect));
-      const chip = h("button.chip", { type: "button", "aria-pressed": this.chosen.has(aspect), onclick }, name, " ", count && h("small", {}, count));
-      chip.hidden = place >= FIRST_TOPICS && !this.chosen.has(aspect);
-      return chip;
-    });
-    const folded = chips.filter((chip) => chip.hidden);
-    const unfold = ({ target }) => {
-      for (const chip of folded) chip.hidden = false;
-      folded[0].focus();
-      target.remove();
-    };
-    const rest = folded.length && h("button.more-topics", { type: "button", onclick: unfold }, this.words.say("moreTopics"));
-    return chips.length && h("fieldset.chips", {}, h("legend", {}, this.words.say("topicsQuestion")), chips, rest);
-  }
-
-  question() {
-    const ask = (event) => {
-      event.preventDefault();
-      this.typed = input.value.replace(/[=:]/g, " ").trim(); // to the service, these would give a weight
-      this.load();
-    };
-    const label = this.words.say("askLabel");
-    const oninput = (event) => !input.value && this.typed && ask(event);
-    const input = h("input.input", { type: "search", maxlength: 200, placeholder: label, "aria-label": label, oninput });
-    return h("form.question", { onsubmit: ask }, input, h("button.ask", {}, this.words.say("ask")));
   }
 
   show(reviews, more) {
@@ -151,16 +136,19 @@ class Box {
     const cards = reviews.map((review) => cardOf(review, words, () => this.report("click")));
     this.shown = [...(more ? this.shown : []), ...reviews.map((review) => review.review_id)];
     this.list.replaceChildren(...(more ? this.list.children : []), ...cards);
-    if (more) (cards[0] ?? this.all).focus();
 
     const picked = heldOut ? "headingHelpful" : basis === "item" ? "headingGeneral" : "heading";
     const unmentioned = listingAll ? [] : [...notes.join().matchAll(/“(.*?)”/g)].map((found) => found[1]);
     this.heading.textContent = words.say(listingAll ? "headingAll" : picked);
-    this.note.textContent = unmentioned.length ? words.say("noMatch", { topics: words.list(unmentioned, "disjunction") }) : "";
+    this.note.textContent = unmentioned.length
+      ? words.say("noMatch", { topics: words.list(unmentioned, "disjunction") })
+      : "";
     this.how.textContent = listingAll ? "" : words.say(heldOut ? "howHelpful" : HOW[basis]);
     this.all.textContent = words.say(listingAll ? "back" : "all", { count });
     this.controls.hidden = listingAll || heldOut;
-    this.more.hidden = reviews.length < (listingAll ? PAGE : this.k) || this.shown.length >= count || (!listingAll && this.shown.length > LIMITS.shown);
+    const [asked, most] = listingAll ? [PAGE, count] : [this.k, Math.min(count, LIMITS.shown)];
+    this.more.hidden = reviews.length < asked || this.shown.length >= most;
+    if (more) (cards[0] ?? this.all).focus();
   }
 
   /** Only what both groups can do is a click, so choosing a topic is none. */

@@ -4,7 +4,11 @@ const MOST_TIPS = 3;
 
 function starsOf(rating, words) {
   const label = words.say("stars", { rating: Math.round(rating * 10) / 10 });
-  return h("span.stars", { role: "img", "aria-label": label, title: label, style: { "--filled": `${rating * 20}%` } }, "★★★★★");
+  return h(
+    "span.stars",
+    { role: "img", "aria-label": label, title: label, style: { "--filled": `${rating * 20}%` } },
+    "★★★★★",
+  );
 }
 
 /** `review` is a pick, or a plain review with no highlights or reason. `onExpand` hears of "Read more". */
@@ -16,16 +20,28 @@ function cardOf(review, words, onExpand = () => {}) {
     review.incentivised && h("strong", {}, words.say("incentivised")),
     review.helpful_votes > 0 && h("span", {}, words.say("votes", { count: review.helpful_votes })),
   ];
-  const reason = words.labels.covers ? review.covers?.length && words.say("covers", { topics: words.list(review.covers) }) : review.reason;
+  const reason = words.labels.covers
+    ? review.covers?.length && words.say("covers", { topics: words.list(review.covers) })
+    : review.reason;
   const tips = review.tips ?? [];
   return h(
     "li.card",
     { tabindex: -1, "data-review": review.review_id },
-    h("div.top", {}, review.rating != null && starsOf(review.rating, words), review.title && h("h3.title", { dir: "auto" }, review.title)),
+    h(
+      "div.top",
+      {},
+      review.rating != null && starsOf(review.rating, words),
+      review.title && h("h3.title", { dir: "auto" }, review.title),
+    ),
     h("p.facts", {}, facts),
     textOf(review, words, onExpand),
     reason && h("p.reason", {}, reason),
-    tips.length && h("ul.tips", {}, tips.slice(0, MOST_TIPS).map((tip) => h("li", { dir: "auto" }, tip.text))),
+    tips.length &&
+      h(
+        "ul.tips",
+        {},
+        tips.slice(0, MOST_TIPS).map((tip) => h("li", { dir: "auto" }, tip.text)),
+      ),
   );
 }
 

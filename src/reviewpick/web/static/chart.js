@@ -23,13 +23,31 @@ function chartOf(topics, general, onChoose) {
     return h(
       "tr",
       {},
-      h("th", { scope: "row" }, h("button", { type: "button", title: "Pick for this aspect", onclick: () => onChoose(aspect) }, aspect)),
-      h("td", { title: `${percent(interest)} here, ${percent(everyone)} for any reader` }, h("div.bars", {}, h("span.track", {}, interests), figure(percent(interest), `, against ${percent(everyone)}`))),
-      h("td", { title: `Mentioned in ${mentions.toLocaleString()} of the reviews` }, h("div.bars", {}, figure(fault, " fault it, "), h("span.track", {}, sides), figure(praise, " praise it"))),
+      h(
+        "th",
+        { scope: "row" },
+        h("button", { type: "button", title: "Pick for this aspect", onclick: () => onChoose(aspect) }, aspect),
+      ),
+      h(
+        "td",
+        { title: `${percent(interest)} here, ${percent(everyone)} for any reader` },
+        h("div.bars", {}, h("span.track", {}, interests), figure(percent(interest), `, against ${percent(everyone)}`)),
+      ),
+      h(
+        "td",
+        { title: `Mentioned in ${mentions.toLocaleString()} of the reviews` },
+        h("div.bars", {}, figure(fault, " fault it, "), h("span.track", {}, sides), figure(praise, " praise it")),
+      ),
     );
   }
 
   const headings = ["Aspect", "Interest", "Fault and praise"].map((name) => h("th", { scope: "col" }, name));
   const key = "Bars show this reader's interest, and ticks that of any reader. Fault and praise count reviews.";
-  return h("table.chart", {}, h("caption", {}, key), h("thead", {}, h("tr", {}, headings)), h("tbody", {}, topics.map(row)));
+  return h(
+    "table.chart",
+    {},
+    h("caption", {}, key),
+    h("thead", {}, h("tr", {}, headings)),
+    h("tbody", {}, topics.map(row)),
+  );
 }

@@ -3,7 +3,8 @@
 const SHORT = 280;
 const NEAR = 24; // a gap of no more than this is shown rather than cut
 
-const toneOf = ({ polarity }) => (polarity > TONE_THRESHOLD ? "praise" : polarity < -TONE_THRESHOLD ? "fault" : "neutral");
+const toneOf = ({ polarity }) =>
+  polarity > TONE_THRESHOLD ? "praise" : polarity < -TONE_THRESHOLD ? "fault" : "neutral";
 
 /** The [start, end] ranges to show: highlighted passages, with the first fault and the first praise always among them. */
 function excerptOf(letters, highlights) {
@@ -14,7 +15,7 @@ function excerptOf(letters, highlights) {
   const passages = [];
   for (const highlight of highlights) {
     const last = passages.at(-1);
-    if (last && highlight.start - last.end <= 3) last.end = highlight.end;
+    if (last && highlight.start - last.end <= 3) last.end = Math.max(last.end, highlight.end);
     else passages.push({ start: highlight.start, end: highlight.end, tones: new Set() });
     passages.at(-1).tones.add(toneOf(highlight));
   }

@@ -29,9 +29,14 @@ async function compare() {
     const item = found.item_id;
     if (document.activeElement !== byId("item") || typed) byId("item").value = item;
     // After the #, so that a reader's id reaches no log when the address is shared.
-    history.replaceState(null, "", `${location.href.split("#")[0]}#${new URLSearchParams({ item, user, cares, k, methods })}`);
+    history.replaceState(
+      null,
+      "",
+      `${location.href.split("#")[0]}#${new URLSearchParams({ item, user, cares, k, methods })}`,
+    );
 
-    const pick = (method) => get(itemPath(item, "reviews"), { method, user, k, cares: TAKES_CARES.includes(method) && cares }, signal);
+    const pick = (method) =>
+      get(itemPath(item, "reviews"), { method, user, k, cares: TAKES_CARES.includes(method) && cares }, signal);
     const personal = pick("personal");
     const columns = methods.map((method) => columnOf(method, method === "personal" ? personal : pick(method)));
     const [selection, general] = await Promise.all([personal, get(itemPath(item, "overview"), {}, signal)]);
@@ -68,13 +73,19 @@ function columnOf(method, pending) {
     return [
       h("p.figures", {}, `${length.toLocaleString()} words${mean}`),
       ...notes.map((note) => h("p.note", {}, note)),
-      h("ol.list", { role: "list" }, picks.map((pick) => cardOf(pick, words))),
+      h(
+        "ol.list",
+        { role: "list" },
+        picks.map((pick) => cardOf(pick, words)),
+      ),
     ];
   };
-  pending.then(show, (error) => [h("p.note", {}, error.message)]).then((parts) => {
-    body.replaceChildren(...parts);
-    body.ariaBusy = false;
-  });
+  pending
+    .then(show, (error) => [h("p.note", {}, error.message)])
+    .then((parts) => {
+      body.replaceChildren(...parts);
+      body.ariaBusy = false;
+    });
   return h("section.column", { "aria-label": method }, h("h2", {}, method), h("p.meaning", {}, ABOUT[method]), body);
 }
 

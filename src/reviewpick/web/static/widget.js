@@ -1,7 +1,19 @@
 // <review-picks item="...">: one reader's reviews of one item.
 
 class ReviewPicks extends HTMLElement {
-  static observedAttributes = ["item", "user", "token", "history", "k", "service", "all-reviews", "labels", "lang", "events", "holdout"];
+  static observedAttributes = [
+    "item",
+    "user",
+    "token",
+    "history",
+    "k",
+    "service",
+    "all-reviews",
+    "labels",
+    "lang",
+    "events",
+    "holdout",
+  ];
   #box;
   #due = false;
 
