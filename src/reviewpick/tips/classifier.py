@@ -12,12 +12,13 @@ from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from reviewpick.arrays import Array
+from reviewpick.errors import SourceError
 
 _BINS = 16
-_AGREEMENT = (-0.5, 0.0, 0.5, 0.65)  # the weaker of two polarities, with the sign of their product
+_AGREEMENT = (-0.5, 0.0, 0.55, 0.7)  # the weaker of two polarities, with the sign of their product
 _SAME_SIDE = (0.0, 0.35, 0.5, 1.0)  # and the probability that goes with each
 _OPPOSED = (-0.3, -0.2)  # below this agreement, shared words are no sign of a match
 
@@ -39,10 +40,8 @@ class Classifier(NamedTuple):
         return total
 
 
-def match_probability(
-    log_odds: Array, wording: Array, sentence_polarity: Array, tip_polarity: Array, tip_terms: Array
-) -> Array:
-    """Two texts take one side if both are clearly of one tone (Eq. 18), or use the same words and are not opposed.
+def same_side(wording: Array, sentence_polarity: Array, tip_polarity: Array, tip_terms: Array) -> Array:
+    """The probability that two texts agree: both are clearly of one tone (Eq. 18), or they use the same words.
 
     The second way is for facts and advice, such as "Cash only". Half of a long tip is a sign of a match, whereas
     half of "Terrible pizza" is none. The arrays broadcast.
@@ -51,8 +50,12 @@ def match_probability(
     agreement = np.copysign(weaker, sentence_polarity * tip_polarity)
     same_words = np.minimum(wording * np.clip(tip_terms / 2.2, 0.9, 2).astype(np.float32), 1) ** 2
     unopposed = np.clip((agreement - _OPPOSED[0]) / (_OPPOSED[1] - _OPPOSED[0]), 0, 1)
-    same_side = np.maximum(np.interp(agreement, _AGREEMENT, _SAME_SIDE), same_words * unopposed)
-    return np.asarray(expit(log_odds) * same_side, np.float32)
+    return np.asarray(np.maximum(np.interp(agreement, _AGREEMENT, _SAME_SIDE), same_words * unopposed), np.float32)
+
+
+def match_probability(log_odds: Array, sides: Array) -> Array:
+    """`sides` is what `same_side` gives."""
+    return np.asarray(expit(log_odds) * sides)
 
 
 def shipped_classifier(name: str) -> Classifier:
@@ -68,8 +71,8 @@ def mutual_information(values: Array, matches: Array) -> float:
     return float(mutual_info_score(matches, np.searchsorted(edges, values)) / np.log(2))
 
 
-def fit_classifier(similarities: Mapping[str, Array], matches: Array) -> Classifier:
-    """A logistic regression. Matches are rare, so its 0.5 is moved to where F1 on these pairs is best."""
+def fit_classifier(similarities: Mapping[str, Array], sides: Array, matches: Array) -> Classifier:
+    """A logistic regression. Matches are rare, so its intercept is moved to where F1 on these pairs is best."""
     from sklearn.linear_model import LogisticRegression
 
     names = sorted(similarities, key=lambda name: (-mutual_information(similarities[name], matches), name))
@@ -77,13 +80,17 @@ def fit_classifier(similarities: Mapping[str, Array], matches: Array) -> Classif
     scale = np.maximum(values.std(axis=0), 1e-3)
     weights = LogisticRegression(C=0.1, max_iter=1000).fit(values / scale, matches).coef_[0] / scale
     coefficients = dict(zip(names, weights.round(4).tolist(), strict=True))
-    return Classifier(coefficients, round(-_best_threshold(values @ weights, matches), 4))
+    possible = sides > 0.5  # the others are no match, whatever the intercept
+    if not matches[possible].any():
+        raise SourceError("No labelled match agrees in tone or in wording. Check the column match, or add more pairs.")
+    margins = (values @ weights)[possible] - logit(0.5 / sides[possible].astype(np.float64))
+    return Classifier(coefficients, round(-_best_threshold(margins, matches[possible], matches.sum()), 4))
 
 
-def _best_threshold(scores: Array, matches: Array) -> float:
+def _best_threshold(scores: Array, matches: Array, all_matches: int) -> float:
     """The middle of the range of thresholds whose F1 is within 2% of the best: the very best is noisy."""
     order = np.argsort(-scores, kind="stable")
-    scores, f1 = scores[order], 2 * np.cumsum(matches[order]) / (np.arange(1, len(order) + 1) + matches.sum())
+    scores, f1 = scores[order], 2 * np.cumsum(matches[order]) / (np.arange(1, len(order) + 1) + all_matches)
     below = np.append(scores[1:], scores[-1] - 1)
     f1[below == scores] = 0  # no threshold parts equal scores
     good = np.flatnonzero(f1 >= 0.98 * f1.max())

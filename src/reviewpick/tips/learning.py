@@ -8,7 +8,7 @@ import polars as pl
 from reviewpick.analysis.model import Model
 from reviewpick.tips.similarities import Knowledge, Side
 from reviewpick.tips.snippets import sentence_snippets
-from reviewpick.tips.spelling import word_uses
+from reviewpick.tips.spelling import is_english, word_uses
 from reviewpick.tips.topics import learn_topics
 from reviewpick.tips.wordnet import HOW_TO_INSTALL, learn_senses, open_wordnet
 
@@ -17,10 +17,13 @@ _LONGEST_TEXT = 5000
 _SENTENCES_FOR_TOPICS = 8000
 
 
-def classifier_name(preset: str | None, encoder: str | Path | None, notify: Callable[[str], None] | None) -> str:
+def classifier_name(
+    model: Model, preset: str | None, encoder: str | Path | None, notify: Callable[[str], None] | None
+) -> str:
     """The name of a shipped classifier."""
     if preset != "paper":
-        return "default"
+        encoded = encoder not in (None, "none") and (encoder != "default" or is_english(model.vocabulary))
+        return "default" if encoded else "no encoder"
     if open_wordnet() is not None:
         return "paper"
     if notify:

@@ -12,7 +12,7 @@ import polars as pl
 
 from reviewpick.analysis.model import Model
 from reviewpick.arrays import Array, Arrays, json_array, json_value
-from reviewpick.tips.classifier import Classifier, fit_classifier, match_probability, shipped_classifier
+from reviewpick.tips.classifier import Classifier, fit_classifier, match_probability, same_side, shipped_classifier
 from reviewpick.tips.labelled import read_labelled_pairs
 from reviewpick.tips.learning import classifier_name, learn_knowledge, sample_texts
 from reviewpick.tips.preparation import Preparation
@@ -56,7 +56,7 @@ class Matcher:
         for start, end in _blocks(rows.size, points.snippets.size):
             odds, wording = self._compare(rows.between(start, end), columns)
             tones = rows.polarity[start:end, None], points.snippets.polarity
-            by_point = match_probability(odds, wording, *tones, points.snippets.terms)
+            by_point = match_probability(odds, same_side(wording, *tones, points.snippets.terms))
             probabilities[start:end] = np.maximum.reduceat(by_point, points.offsets[:-1], axis=1)
         return probabilities
 
@@ -68,17 +68,17 @@ class Matcher:
             likely = np.flatnonzero(odds >= 0)
             sentence, tip = np.divmod(likely + start * tips.size, tips.size)
             tones = sentences.polarity[sentence], tips.polarity[tip]
-            probability = match_probability(odds.take(likely), wording.take(likely), *tones, tips.terms[tip])
+            probability = match_probability(odds.take(likely), same_side(wording.take(likely), *tones, tips.terms[tip]))
             found = probability >= 0.5
             yield sentence[found], tip[found], probability[found]
 
     def refit(self, pairs: Any) -> Matcher:
         """Fit the classifier to labelled pairs: a frame or a file of sentence, tip and match."""
         table = read_labelled_pairs(pairs)
-        values = self.similarities(
-            self.whole(table["sentence"]), self.whole(table["tip"]), self.classifier.coefficients
-        )
-        return replace(self, classifier=fit_classifier(values, table["match"].to_numpy()), refitted=True)
+        sentences, tips = self.whole(table["sentence"]), self.whole(table["tip"])
+        values = self.similarities(sentences, tips, self.classifier.coefficients)
+        sides = same_side(values[self.classifier.wording], sentences.polarity, tips.polarity, tips.terms)
+        return replace(self, classifier=fit_classifier(values, sides, table["match"].to_numpy()), refitted=True)
 
     def keeping_fit_of(self, old: Matcher) -> Matcher:
         """For a rebuild: the user's own coefficients stay, if this matcher has the similarities that they weigh."""
@@ -136,7 +136,7 @@ def learn_matcher(
     notify: Callable[[str], None] | None = None,
 ) -> Matcher:
     """Learn what the similarities need from a sample of reviews. The coefficients are the shipped ones."""
-    classifier, texts = shipped_classifier(classifier_name(preset, encoder, notify)), sample_texts(sample)
+    classifier, texts = shipped_classifier(classifier_name(model, preset, encoder, notify)), sample_texts(sample)
     preparation = learn_preparation(model.vocabulary, word_uses(texts))
     knowledge = learn_knowledge(model, Knowledge(model.vocabulary, {}), classifier.coefficients, texts)
     return Matcher(model, preparation, knowledge, classifier, False, stand_ins)

@@ -18,6 +18,10 @@ HOUSE_WORD_REVIEWS = 3
 _VOWELS = "aeiou"
 
 
+def is_english(vocabulary: Vocabulary) -> bool:
+    return vocabulary.stemmer in ("english", "porter")
+
+
 def word_uses(texts: pl.Series) -> pl.DataFrame:
     """Each word, how many texts use it, and whether it is ever capitalised inside a sentence. Commonest first."""
     words = texts.str.to_lowercase().str.extract_all(r"\p{L}+").list.unique().explode().drop_nulls()
@@ -28,7 +32,8 @@ def word_uses(texts: pl.Series) -> pl.DataFrame:
 
 def learn_preparation(vocabulary: Vocabulary, uses: pl.DataFrame) -> Preparation:
     """A slip is corrected unless it is a word of the dictionary, a name, or a word that several reviews use."""
-    if (stemmer := vocabulary.stemmer) not in ("english", "porter"):
+    stemmer = vocabulary.stemmer
+    if not is_english(vocabulary):
         return Preparation(np.zeros(0, np.uint32), np.zeros(0, np.uint32))
     shared = uses.filter(pl.col("reviews") >= HOUSE_WORD_REVIEWS)["word"]
     long_enough = shared.filter(shared.str.len_chars().is_between(SHORTEST_CORRECTED, 20))

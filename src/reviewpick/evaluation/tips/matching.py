@@ -18,6 +18,7 @@ from reviewpick.tips.classifier import (
     fit_classifier,
     match_probability,
     mutual_information,
+    same_side,
     shipped_classifier,
 )
 from reviewpick.tips.labelled import read_labelled_pairs
@@ -30,7 +31,7 @@ def matcher_findings(index: Index, labelled_pairs: Any, seed: int) -> Findings:
     pairs, notes = read_labelled_pairs(labelled_pairs), list[str]()
     with snapshot(index) as view:
         matcher, texts = view.learned().matcher, sample_texts(stored_sample(view.session))
-    paper = shipped_classifier(classifier_name("paper", None, notes.append))
+    paper = shipped_classifier(classifier_name(matcher.model, "paper", None, notes.append))
     names = list(dict.fromkeys([*matcher.classifier.coefficients, *paper.coefficients, "polarity"]))
     matcher = replace(matcher, knowledge=learn_knowledge(matcher.model, matcher.knowledge, names, texts))
     points, truth = matcher.points(pairs["tip"]), pairs["match"].to_numpy()
@@ -41,24 +42,24 @@ def matcher_findings(index: Index, labelled_pairs: Any, seed: int) -> Findings:
 
     rows = []
     for name, classifier in (("this index", matcher.classifier), ("paper", paper)):
+        sides = same_side(by_point[classifier.wording], sentences.polarity, tips.polarity, tips.terms)
         odds = {"as built": classifier.log_odds(by_point)}
-        if folds is not None:
+        if _can_validate(truth, sides[wholes], folds, notes.append):
             odds["cross-validated"] = np.zeros(tips.size)
             for fold in np.unique(folds):
                 others, held = folds != fold, folds[pair_of] == fold
-                fitted = fit_classifier({key: values[key][others] for key in classifier.coefficients}, truth[others])
+                known = {key: values[key][others] for key in classifier.coefficients}
+                fitted = fit_classifier(known, sides[wholes][others], truth[others])
                 odds["cross-validated"][held] = fitted.log_odds(by_point)[held]
         for fit, own in odds.items():
-            chances = match_probability(
-                own, by_point[classifier.wording], sentences.polarity, tips.polarity, tips.terms
-            )
-            rows.append({"matcher": name, "coefficients": fit} | _scores(truth, np.maximum.reduceat(chances, wholes)))
+            probability = np.maximum.reduceat(match_probability(own, sides), wholes)
+            rows.append({"matcher": name, "coefficients": fit} | _scores(truth, probability))
     caption = (
         f"On {pairs.height:,} labelled pairs, of which {truth.mean():.1%} match. Cross-validated: each group is scored "
         "by coefficients that were fitted on other groups, and the scores are pooled. F1 is at a probability of 0.5."
     )
     whole = Table("perview_matcher", "The tip matcher", caption, pl.DataFrame(rows))
-    return Findings([whole, _similarity_table(values, truth, matcher.classifier)], notes=notes)
+    return Findings([whole, _similarity_table(values, truth, matcher.classifier)], notes=list(dict.fromkeys(notes)))
 
 
 def _scores(truth: Array, probability: Array) -> dict[str, float]:
@@ -84,14 +85,18 @@ def _similarity_table(values: Arrays, truth: Array, classifier: Classifier) -> T
     return Table("perview_similarities", "Each similarity alone", caption, frame)
 
 
-def _folds(pairs: pl.DataFrame, seed: int, note: Callable[[str], None]) -> Array | None:
+def _folds(pairs: pl.DataFrame, seed: int, note: Callable[[str], None]) -> Array:
     """A fold for each pair. Pairs of one group share a fold; without groups, those of one tip do."""
     grouped = pairs["group"].n_unique() > 1
-    groups = pairs["group" if grouped else "tip"].fill_null("").rank("dense").to_numpy() - 1
-    folds: Array = np.random.default_rng(seed).permutation(groups.max() + 1)[groups] % FOLDS
-    if any(pairs["match"].filter(folds != fold).n_unique() < 2 for fold in np.unique(folds)):
-        note("The matcher was not cross-validated, as too few groups hold both matches and mismatches.")
-        return None
     if not grouped:
         note("The labelled pairs have no groups, so each tip's pairs were taken as one.")
-    return folds
+    groups = pairs["group" if grouped else "tip"].fill_null("").rank("dense").to_numpy() - 1
+    return np.asarray(np.random.default_rng(seed).permutation(groups.max() + 1)[groups] % FOLDS)
+
+
+def _can_validate(truth: Array, sides: Array, folds: Array, note: Callable[[str], None]) -> bool:
+    kinds = truth & (sides > 0.5), ~truth
+    if all(len(np.unique(folds[kind])) > 1 for kind in kinds):
+        return True
+    note("A matcher was not cross-validated, as too few groups hold matches and mismatches.")
+    return False
