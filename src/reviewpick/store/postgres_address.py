@@ -16,6 +16,7 @@ _DEFAULTS = {  # a server that vanishes without a word is given up within a minu
     "keepalives_idle": "30",
     "keepalives_interval": "10",
     "keepalives_count": "3",
+    "tcp_user_timeout": "60000",
 }
 _CONNECT_SECONDS = "5"
 _MALFORMED = (  # it quotes nothing: in an address that cannot be read, any part may be the password
