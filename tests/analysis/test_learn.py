@@ -38,6 +38,13 @@ def test_a_phrase_is_one_seed_and_outranks_its_words(sample_of, tags):
     assert tags(model, "Nice room, service aside. Check. In we went. Good value for us.") == {"room"}
 
 
+@pytest.mark.parametrize("tagger", ["seeds", "learned"])
+def test_a_phrase_of_the_fitting_pack_hides_no_seed(tagger, hotels, tags):
+    model = learn(hotels, aspects={"size": ["small"], "room": ["room"]}, tagger=tagger, encoder=None)
+    assert tags(model, "A small room.") == {"size", "room"}
+    assert tags(model, "Too small.") == {"size"}
+
+
 def test_the_paper_preset_bootstraps_words_seen_ten_times(sample_of):
     texts = ["The pool has a slide."] * 10 + ["The pool has a grotto."] * 9 + ["The staff wear hats."] * 10
     model = learn(sample_of(texts), aspects={"pool": ["pool"], "staff": ["staff"]}, preset="paper", encoder="none")

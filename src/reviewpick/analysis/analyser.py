@@ -22,9 +22,9 @@ class Analyser:
         self._stemmer, self._language, self._arrays = about["stemmer"], about["language"], arrays
         weights = arrays["aspect_weights"].astype(np.float32) / 255
         self._evidence = tags.evidence_of(weights)
-        self._telling = self._evidence.any(axis=1)
+        self._telling = np.asarray(self._evidence.any(axis=1))
         self._keywords = np.vstack([weights >= tags.KEYWORD, np.zeros(weights.shape[1], bool)])
-        self._is_keyword = self._keywords.any(axis=1)
+        self._is_keyword = np.asarray(self._keywords.any(axis=1))
         self._idf = np.append(arrays["idf"], np.float32(0))
         self._tone = Tone(arrays)
         self._form_rows = find(arrays["ids"], arrays["form_ids"])

@@ -165,4 +165,5 @@ def _writers(reviews: pl.DataFrame, found: Scan) -> Array:
     authors = reviews.select(author.fill_null(pl.int_range(pl.len()))).to_series().to_numpy()
     tokens = np.repeat(authors.astype(np.int32), np.diff(found.token_offsets[found.sentence_offsets]))
     shape = (len(found.keys), 2 * len(authors) + 1)
-    return np.diff(sparse.coo_array((np.ones(len(tokens), bool), (found.forms, tokens)), shape).tocsr().indptr)
+    users = sparse.coo_array((np.ones(len(tokens), bool), (found.forms, tokens)), shape).tocsr()
+    return np.asarray(np.diff(users.indptr))

@@ -27,7 +27,7 @@ def near_duplicates(analysed: Analysed, item_offsets: Array) -> Array:
     offsets = analysed.sentences.offsets
     tones = np.bincount(owners_of(offsets), analysed.sentences.polarity, len(groups)) / np.maximum(np.diff(offsets), 1)
     sides = (np.sign(tones) * (np.abs(tones) > _CLEAR_TONE)).astype(np.int8)
-    ids = np.require(analysed.terms.ids, np.uint32, "CW")
+    ids = np.require(analysed.terms.ids, np.uint32, ["C", "W"])
     _group(ids, bounds, sides, item_offsets, groups, bands, slots, seen, np.empty(2 * _BANDS, np.uint32))
     return groups
 

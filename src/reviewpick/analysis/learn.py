@@ -19,7 +19,7 @@ from reviewpick.errors import RequestError
 from reviewpick.text.encoder import DEFAULT, load_encoder
 from reviewpick.text.english import common_words
 from reviewpick.text.languages import FOREIGN, languages
-from reviewpick.text.words import term_ids, word_keys
+from reviewpick.text.words import term_ids, word_keys, words_of
 
 SAMPLE_SIZE = 40_000
 _TAGGERS = {"learned": "learned tagger", "seeds": "seed words only", "bootstrap": "bootstrapped keywords"}
@@ -53,7 +53,10 @@ def learn(
 
     fitting = None if aspects == "discover" else fitting_pack(found, language)
     start = pack(fitting) if fitting else {}
-    wanted = [word for own in (seeds, start, pack("shop")) for words in own.values() for word in words]
+    if not automatic:  # the pack only lends words: a phrase of its own, such as "small room", would hide a seed
+        start = {name: [word for word in words if len(words_of(word)) == 1] for name, words in start.items()}
+    spare = pack("shop") if automatic and not start else {}
+    wanted = [word for own in (seeds, start, spare) for words in own.values() for word in words]
     corpus = build_corpus(reviews, language, found, wanted)
     vectors = word_vectors(corpus, loaded)
     if automatic:
@@ -141,7 +144,7 @@ def _forms(corpus: Corpus) -> Arrays:
 
 def _quality(corpus: Corpus, weights: Array, idf: Array) -> Arrays:
     evidence = tags.evidence_of(weights)
-    masks = tags.tag(corpus.found, corpus.tag_rows, evidence, evidence.any(axis=1))
+    masks = tags.tag(corpus.found, corpus.tag_rows, evidence, np.asarray(evidence.any(axis=1)))
     form_idf = np.append(idf, np.float32(0))[corpus.form_rows]
     return quality.learn_quality(
         corpus.reviews, *quality.text_measures(corpus.found, corpus.form_roles, form_idf, masks)

@@ -115,7 +115,7 @@ def learn_quality(reviews: pl.DataFrame, measures: Array, prose: Array) -> Array
 
 
 def _votes(reviews: pl.DataFrame) -> Array:
-    return np.maximum(reviews["helpful_votes"].fill_null(0).to_numpy(), 0).astype(float)
+    return np.asarray(np.maximum(reviews["helpful_votes"].fill_null(0).to_numpy(), 0), float)
 
 
 def _ages(reviews: pl.DataFrame, today: float, usual_age: float) -> Array:

@@ -63,7 +63,7 @@ class PairTable:
     def rows(self, pairs: Array) -> Array:
         """The row of each pair, or -1. A binary search for each would take most of an analysis's time."""
         rows = np.empty(len(pairs), np.int32)
-        _locate(np.require(self.ids, np.uint32, "CW"), self._buckets, pairs, rows)
+        _locate(np.require(self.ids, np.uint32, ["C", "W"]), self._buckets, pairs, rows)
         return rows
 
     @cached_property

@@ -32,7 +32,7 @@ class _Neighbours:
         return np.asarray(np.roll(tokens, 1) & self.continues)
 
     def before(self, tokens: Array) -> Array:
-        return np.roll(tokens & self.continues, -1)
+        return np.asarray(np.roll(tokens & self.continues, -1))
 
 
 def topic_scores(corpus: Corpus) -> Array:

@@ -37,9 +37,9 @@ class Vocabulary:
     def rows(self, ids: Array) -> Array:
         """The row of each term id, or -1 for a term that the model does not know."""
         ids = np.asarray(ids, np.uint32)
-        if len(ids) < 20_000:
+        if len(ids) < 1000:
             return find(self.ids, ids)
-        rows = self._slots[ids & (len(self._slots) - 1)]
+        rows: Array = self._slots[ids & (len(self._slots) - 1)]
         crowded = np.flatnonzero(self.ids[rows] != ids)
         rows[crowded] = find(self.ids, ids[crowded])
         return rows
