@@ -72,7 +72,7 @@ def test_readers_with_different_histories_get_different_picks(shop):
     sleeper, eater = (shop.select("harbour-view", user) for user in ("light-sleeper", "food-lover"))
     assert len(set(ids(sleeper)) & set(ids(eater))) <= 2
     assert "noise" in [topic.aspect for topic in sleeper.overview[:2]]
-    assert eater.overview[0].aspect == "breakfast"
+    assert eater.overview[0].aspect == "food"
     assert any("noise" in pick.covers and "you have written about" in pick.reason for pick in sleeper.picks)
 
 

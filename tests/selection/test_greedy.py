@@ -18,4 +18,4 @@ def test_each_step_takes_the_review_that_adds_most_to_the_stated_objective(seed)
         allowed = [row for row in range(10) if row != 4 and groups[row] not in groups[chosen]]
         chosen.append(max(allowed, key=lambda row: objective([*chosen, row])))
     picks = greedy_sets(merit[None], worth[None], np.array([4]), facets, lean, authors, groups, 1, 3)
-    assert picks[0].tolist() == sorted(chosen[1:], key=lambda row: -merit[row])
+    assert picks[0].tolist() == sorted(chosen[1:], key=lambda row: lean[row] ** 2 - merit[row])

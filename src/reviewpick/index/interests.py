@@ -73,7 +73,7 @@ def paper_prediction(view: View, item: Item, history: bytes | None, predictor: s
 def _taste(view: View, rows: Array | None) -> Array:
     if rows is None:
         return np.zeros(len(view.aspects))
-    return personal.taste_of(rows["evidence"].sum(axis=0, dtype=np.float64), view.outline.tastes)
+    return personal.taste_of(np.add.reduce(rows["evidence"], dtype=np.float64), view.outline.tastes)
 
 
 def _profiles(view: View, histories: Histories, kind: str) -> Array:

@@ -18,6 +18,8 @@ log = logging.getLogger("reviewpick")
 
 def batches_of(source: Any) -> Iterable[pl.DataFrame]:
     """A source's cleaned frames. Rows left out are logged, unless the caller holds the report."""
+    if isinstance(source, list) and not source:
+        return
     reading = source if isinstance(source, Reading) else Reading(source)
     yield from reading
     if reading is not source and reading.report.rows_kept < reading.report.rows_read:

@@ -4,60 +4,72 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from reviewpick.arrays import Array
+from reviewpick.index.cards import Card
 from reviewpick.index.interests import Interests
-from reviewpick.index.spans import Said
+from reviewpick.index.results import Pick
+from reviewpick.index.spans import Said, in_order
 
 _MOST_NAMED = 3
 _NEW_TOPIC = 0.7  # a topic that no earlier pick was credited with counts for this much more
+_UPLIFT = 1.03
 _BECAUSE = {
     "cares": "which you asked about",
     "reader": "which you have written about",
     "history": "which stood out in items you looked at",
 }
-INCENTIVISED = " The reviewer was given an incentive."
+_MOST_KEPT = 12  # explanations of one review
 
 
 class Reasoner:
     """Credits each pick in turn with the topics that add most to the objective."""
 
-    def __init__(self, interests: Interests, general: Sequence[float]) -> None:
+    def __init__(self, interests: Interests, general: Array) -> None:
         """`general` has the item's weights with no reader in them."""
-        self.names, self.basis, self.weights = interests.names, interests.basis, interests.weights.tolist()
-        self.real_fault = interests.topics.real_fault
-        self.credited: set[int] = set()
-        self.own: set[int] = set()  # the topics that weigh more because of who is reading
-        if interests.stated is not None:
-            self.own = set(np.flatnonzero(interests.stated).tolist())
-        elif self.basis != "item":
-            self.own = {topic for topic, usual in enumerate(general) if self.weights[topic] > 1.03 * usual}
+        self.interests, self.weights = interests, interests.weights.tolist()
+        self.novelty = [_NEW_TOPIC] * len(self.weights)
+        own = interests.stated  # the topics that weigh more because of who is reading
+        if own is None:
+            own = interests.weights > _UPLIFT * general
             if interests.history is not None:
-                self.own.intersection_update(interests.history["importance"].nonzero()[1].tolist())
+                own &= np.logical_or.reduce(interests.history["importance"])
+        self.own = own.tolist() if interests.basis != "item" else [False] * len(own)
 
-    def credit(self, said: list[Said]) -> list[Said]:
-        weights, credited, own = self.weights, self.credited, self.own
-        if self.basis == "cares" and (asked := [one for one in said if one.topic in own]):
-            return sorted(asked, key=lambda one: -weights[one.topic] * one.weight)[: 2 * _MOST_NAMED]
-        best = sorted(
-            said, key=lambda one: -weights[one.topic] * (one.weight + _NEW_TOPIC * (one.topic not in credited))
-        )
-        credited.update([one.topic for one in best[:_MOST_NAMED]])
-        return best[:_MOST_NAMED]
+    def explain(self, card: Card) -> Pick:
+        weights, novelty, own, basis = self.weights, self.novelty, self.own, self.interests.basis
+        said, most = card.said, _MOST_NAMED
+        if basis == "cares" and (asked := [one for one in said if own[one.topic]]):
+            said, most = asked, 2 * _MOST_NAMED
+        ranked = sorted([(-weights[one[0]] * (one[1] + novelty[one[0]]), one) for one in said])[:most]
+        key: list[object] = [basis]
+        for _, one in ranked:
+            novelty[one[0]] = 0
+            key.append(~one[0] if own[one[0]] else one[0])
+        pick = card.explained.get(tuple(key))
+        if pick is None:
+            pick = self._pick(card.pick, [one for _, one in ranked])
+            if len(card.explained) < _MOST_KEPT:
+                card.explained[tuple(key)] = pick
+        return pick
 
-    def reason(self, credited: list[Said], rating: float | None) -> str:
+    def _pick(self, pick: Pick, credited: list[Said]) -> Pick:
         if not credited:
-            return "Adds a general opinion." if rating is None else f"Adds a {rating:g}-star opinion."
-        own, others, faults = [], [], []
-        for one in credited:
-            (own if one.topic in self.own else others).append(self.names[one.topic])
-            if one.faults and self.real_fault[one.topic]:
-                faults.append(self.names[one.topic])
-        if own:
-            reason = f"Covers {listed(own)}, {_BECAUSE[self.basis]}" + (
-                f", and also {listed(others)}." if others else "."
-            )
-        else:
-            reason = f"Covers {listed(others)}."
-        return f"{reason} Gives the critical side on {listed(faults)}." if faults else reason
+            return with_reason(pick, f"Adds a {'general' if pick.rating is None else f'{pick.rating:g}-star'} opinion.")
+        names, basis, real_fault = self.interests.names, self.interests.basis, self.interests.topics.real_fault
+        own = [names[one.topic] for one in credited if self.own[one.topic]]
+        others = [names[one.topic] for one in credited if not self.own[one.topic]]
+        reason = f"Covers {listed(own)}, {_BECAUSE[basis]}" if own else f"Covers {listed(others)}"
+        reason += f", and also {listed(others)}." if own and others else "."
+        if faults := [names[one.topic] for one in credited if one.faults and real_fault[one.topic]]:
+            reason += f" Gives the critical side on {listed(faults)}."
+        highlights = in_order(
+            h for one in credited for h in (one.everything if own and basis == "cares" else one.telling)
+        )
+        return with_reason(pick._replace(covers=(*own, *others), highlights=highlights), reason)
+
+
+def with_reason(pick: Pick, reason: str) -> Pick:
+    return pick._replace(reason=f"{reason} The reviewer was given an incentive." if pick.incentivised else reason)
 
 
 def listed(names: Sequence[str]) -> str:

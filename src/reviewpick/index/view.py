@@ -14,6 +14,7 @@ from reviewpick.arrays import Array, Arrays, json_value, unpack
 from reviewpick.errors import RequestError, UnknownItemError
 from reviewpick.index.outline import Outline
 from reviewpick.readers.history import Histories, row_type
+from reviewpick.readers.importance import to_shares
 from reviewpick.selection.item import Passages, Reviews, Topics
 from reviewpick.store import records
 from reviewpick.store.database import Session
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from reviewpick.index.packing import Learned
 
 _CACHE_BYTES = 512 << 20
+_OFFER_BYTES = 30_000
 
 
 class Item:
@@ -33,13 +35,13 @@ class Item:
         self.revision = revision
         self.row = ItemRow(*json_value(arrays.pop("row")))
         self.typical = arrays.pop("typical")
+        self.general = to_shares(self.typical)
         self.anonymous = arrays.pop("anonymous")
         self._review_ids = arrays.pop("review_ids")
         self.reviews = Reviews(**arrays)
         self.topics = Topics.of(self.reviews.importance, self.reviews.praises, self.reviews.faults)
         self.memo: dict[Any, Any] = {}
-        # An estimate, made once, for when its other parts and its memo are loaded too.
-        self.bytes = 6 * int(self.reviews.words.sum()) + 300 * self.row.reviews + 1500 * min(self.row.reviews, 160)
+        self.bytes = 2 * sum(array.nbytes for array in arrays.values()) + 150 * self.row.reviews + _OFFER_BYTES
 
     @cached_property
     def review_ids(self) -> list[str]:
@@ -67,10 +69,20 @@ class Cache:
         with self._lock:
             if old := self.items.pop(item.row.item_id, None):
                 self._bytes -= old.bytes
-            while self.items and self._bytes + item.bytes > _CACHE_BYTES:
-                self._bytes -= self.items.pop(next(iter(self.items))).bytes
             self.items[item.row.item_id] = item
-            self._bytes += item.bytes
+            self._grow(item.bytes)
+
+    def charge(self, item: Item, size: int) -> None:
+        """Count something more that is kept in an item's memo."""
+        with self._lock:
+            if self.items.get(item.row.item_id) is item:
+                item.bytes += size
+                self._grow(size)
+
+    def _grow(self, size: int) -> None:
+        self._bytes += size
+        while self._bytes > _CACHE_BYTES and len(self.items) > 1:
+            self._bytes -= self.items.pop(next(iter(self.items))).bytes
 
 
 class View:
@@ -96,16 +108,10 @@ class View:
         return [self.item(item_id, revisions[item_id]) for item_id in item_ids if item_id in revisions]
 
     def passages(self, item: Item) -> Passages:
-        if "passages" not in item.memo:
-            item.memo["passages"] = Passages(**unpack(records.item_part(self.session, item.row.item_id, "passages")))
-        passages: Passages = item.memo["passages"]
-        return passages
+        return Passages(**self._item_arrays(item, "passages"))
 
     def tip_arrays(self, item: Item) -> Arrays:
-        if "tip_arrays" not in item.memo:
-            item.memo["tip_arrays"] = unpack(records.item_part(self.session, item.row.item_id, "tips"))
-        arrays: Arrays = item.memo["tip_arrays"]
-        return arrays
+        return self._item_arrays(item, "tips")
 
     def histories(self, readers: Array) -> Histories:
         keys = readers.tolist()
@@ -137,6 +143,14 @@ class View:
 
     def model_arrays(self, part: str) -> Arrays:
         return unpack(records.model_part(self.session, part))
+
+    def _item_arrays(self, item: Item, part: str) -> Arrays:
+        if part not in item.memo:
+            blob = records.item_part(self.session, item.row.item_id, part)
+            item.memo[part] = unpack(blob)
+            self.cache.charge(item, len(blob))
+        arrays: Arrays = item.memo[part]
+        return arrays
 
     def _unknown_item(self, item_id: str) -> UnknownItemError:
         near = records.find_items(self.session, item_id[:200].split()[:10], 3)

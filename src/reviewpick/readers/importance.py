@@ -27,5 +27,5 @@ def to_shares(rows: Array) -> Array:
 
 
 def to_unit(rows: Array) -> Array:
-    units: Array = rows / np.sqrt((rows * rows).sum(axis=-1, keepdims=True) + 1e-24)
+    units: Array = rows / np.sqrt(np.vecdot(rows, rows) + 1e-24)[..., None]
     return units

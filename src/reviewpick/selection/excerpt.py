@@ -28,7 +28,7 @@ def choose_quotes(quotes: Quotes, stars: Array, interests: Array, budget: int) -
     worth = np.concatenate([interests, _CRITICISM * interests])
     floor = _DEPTH * (quotes.mentions @ interests) + 0.004 * np.abs(quotes.polarity) + 1e-4
     cost = quotes.words + _STOP_COST
-    leads = _leads(quotes, stars, budget // max(len(stars), 1))
+    leads = _leads(quotes, stars, budget * 2 // max(len(stars), 2))
     least = np.array(
         [quotes.words[leads & (quotes.pick == pick)].min(initial=budget + 1) for pick in range(len(stars))]
     )
@@ -51,12 +51,12 @@ def choose_quotes(quotes: Quotes, stars: Array, interests: Array, budget: int) -
         budget -= int(quotes.words[best])
 
 
-def _leads(quotes: Quotes, stars: Array, fair_share: int) -> Array:
+def _leads(quotes: Quotes, stars: Array, short: int) -> Array:
     """The quotes that could stand alone for their review: they agree with its stars, if any that is short does."""
     own = stars[quotes.pick]
     agrees = np.where(own <= CRITICAL_STARS, quotes.polarity < -TONE_THRESHOLD, ~(own >= 4) | (quotes.polarity > 0))
     harmless = np.where(own <= CRITICAL_STARS, quotes.polarity < TONE_THRESHOLD, quotes.polarity > -TONE_THRESHOLD)
-    standing = np.where(quotes.words <= 2 * fair_share, np.where(agrees, 3, 2 * harmless), agrees)
+    standing = np.where(quotes.words <= short, np.where(agrees, 3, 2 * harmless), agrees)
     best = np.zeros(len(stars), np.int64)
     np.maximum.at(best, quotes.pick, standing)
     leads: Array = standing == best[quotes.pick]

@@ -20,27 +20,30 @@ def greedy_sets(
 
     `merits` (requests x candidates), `worths` (requests x facets) and `readers` have a row a request. `facets`
     (candidates x facets), `lean`, `authors` and `groups` have a row a candidate. The first `given` candidates count
-    as picked already. A group is picked from once, and a reader's own review never.
+    as picked already. A group is picked from once (-1 is no group), and a reader's own review never.
     Returns requests x k candidates, the best by merit first, and -1 where they ran out.
     """
     picks = np.full((len(merits), k), -1)
     for request in range(len(merits)):
-        alone = merits[request] - lean * lean
-        alone[authors == readers[request]] = -np.inf
-        worth = worths[request].copy()
-        found = 0
+        merit = merits[request] - lean * lean
+        alone = np.where(authors == readers[request], -np.inf, merit)
+        worth, leaning, found = worths[request], 0.0, 0
         for step in range(given + k):
             pick = step
             if step >= given:
-                gains = alone + np.dot(facets, worth)
+                gains = np.dot(facets, worth) + alone - 2 * leaning * lean
                 pick = int(gains.argmax())
                 if gains[pick] == -np.inf:
                     break
                 picks[request, found] = pick
                 found += 1
-            worth -= worth * facets[pick]
-            alone -= 2 * lean[pick] * lean
-            alone[groups == groups[pick]] = -np.inf
+                if found == k:
+                    break
+            worth = worth - worth * facets[pick]
+            leaning += lean[pick]
+            alone[pick] = -np.inf
+            if groups[pick] >= 0:
+                alone[groups == groups[pick]] = -np.inf
         chosen = picks[request, :found]
-        chosen[:] = chosen[np.argsort(-merits[request][chosen], kind="mergesort")]
+        chosen[:] = chosen[(-merit[chosen]).argsort(kind="mergesort")]
     return picks

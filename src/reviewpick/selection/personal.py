@@ -35,18 +35,19 @@ _INCENTIVE = 0.05
 _CRITICAL_REVIEW = 32.0  # outweighs all else
 _ROSINESS = 0.04  # in stars: short reviews are the kinder ones, so the picks aim just under the item's mean
 CANDIDATES = 160
+_GRID = 1024
 _NOBODY = -1  # a reader key that no reader has: an anonymous reader does not own the anonymous reviews
 
 
 class Offer(NamedTuple):
     """An item's candidates, with all that the objective needs of them that is the same for every reader."""
 
-    rows: Array
+    rows: Array  # and then -1, for the kernel's -1
     given: int  # the first rows, which the reader has been shown already
-    appeal: Array  # topics x candidates: merit for each unit of interest
+    appeal: Array  # topics x candidates: merit for each step of interest
     merit: Array  # quality less length
     facets: Array  # candidates x (mentions each topic, praises each, faults each, is critical)
-    facet_worth: Array  # topics x facets, for each unit of interest
+    facet_worth: Array  # topics x facets, for each step of interest
     critical_share: float
     lean: Array  # stars above the item's mean, scaled
     authors: Array
@@ -69,28 +70,32 @@ def make_offer(reviews: Reviews, topics: Topics, rows: Array, given: int, stars:
     sides = weights.coverage * rarity, weights.praise * topics.real_praise, weights.criticism * topics.real_fault
     worth = [*map(np.diag, sides), np.zeros(len(rarity))]
     facets = [share > 0, topics.praises[rows], topics.faults[rows], own_stars <= CRITICAL_STARS]
+    groups = reviews.duplicate_group[rows]
     return Offer(
-        rows=rows,
+        rows=np.append(rows, -1),
         given=given,
-        appeal=_on_grid(np.ascontiguousarray(appeal.T)),
+        appeal=_on_grid(np.ascontiguousarray(appeal.T)) / _GRID,
         merit=_on_grid(own_merit(reviews, rows, weights)),
         facets=np.column_stack(facets).astype(np.float32),
-        facet_worth=_on_grid(np.column_stack(worth)),
+        facet_worth=(_on_grid(np.column_stack(worth), 256) / _GRID).astype(np.float32),  # 18 bits, of float32's 24
         critical_share=float((rated <= CRITICAL_STARS).mean()) if len(rated) else 0.0,
         lean=_on_grid(np.sqrt(weights.balance) * lean),
         authors=np.where(reviews.reader[rows] == 0, _NOBODY, reviews.reader[rows]),
-        groups=reviews.duplicate_group[rows],
+        groups=np.where(np.bincount(groups, minlength=1)[groups] > 1, groups, -1),
     )
 
 
 def pick(offer: Offer, interests: Array, readers: Array, k: int, kernel: Callable[..., Array] = greedy_sets) -> Array:
     """Requests x k rows of the item, or -1 where it has too few, for a row of `interests` and a reader each."""
-    merits = _on_grid(to_unit(interests)) @ offer.appeal + offer.merit
-    worths = _on_grid(_on_grid(interests) @ offer.facet_worth).astype(np.float32)
+    merits = (
+        np.rint(interests * (_GRID / np.sqrt(np.vecdot(interests, interests)))[:, None]) @ offer.appeal + offer.merit
+    )
+    worths = np.rint(interests * _GRID).astype(np.float32) @ offer.facet_worth
     if offer.critical_share * (offer.given + k) >= 1 - 1e-9:  # the critics have earned a whole place
         worths[:, -1] = _CRITICAL_REVIEW
     picks = kernel(merits, worths, readers, offer.facets, offer.lean, offer.authors, offer.groups, offer.given, k)
-    return np.where(picks < 0, -1, offer.rows[picks])
+    rows: Array = offer.rows[picks]
+    return rows
 
 
 def own_merit(reviews: Reviews, rows: Array | slice, weights: Weights) -> Array:
@@ -101,6 +106,6 @@ def own_merit(reviews: Reviews, rows: Array | slice, weights: Weights) -> Array:
     return merit
 
 
-def _on_grid(values: Array) -> Array:
-    rounded: Array = np.rint(values * 4096.0) / 4096.0
+def _on_grid(values: Array, steps: int = _GRID) -> Array:
+    rounded: Array = np.rint(values * steps) / steps
     return rounded
