@@ -1,6 +1,7 @@
 """What a request may hold. A name that is not here is refused, so that a slip of the pen is not ignored."""
 
 import datetime
+from collections import Counter
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, field_validator
@@ -16,7 +17,7 @@ else:
     Method, Predictor = Literal[tuple(METHOD_OPTIONS)], Literal[PREDICTORS]
 
 Name: TypeAlias = Annotated[str, Field(max_length=limits.ID_CHARACTERS)]
-Id: TypeAlias = Annotated[str, Field(min_length=1, max_length=limits.ID_CHARACTERS)] | StrictInt
+Id: TypeAlias = Annotated[str, Field(pattern=r"[^\s\x00]", max_length=limits.ID_CHARACTERS)] | StrictInt
 Count: TypeAlias = Annotated[int, Field(ge=0, le=1_000_000_000)]
 Text: TypeAlias = Annotated[str, Field(min_length=1)]
 
@@ -99,6 +100,15 @@ class NewReview(NewTip):
 class Additions(Input):
     reviews: list[NewReview] = Field([], max_length=limits.BATCH)
     tips: list[NewTip] = Field([], max_length=limits.BATCH)
+
+    @field_validator("reviews", "tips")
+    @classmethod
+    def _each_id_once(cls, rows: list[NewTip]) -> list[NewTip]:
+        """Reading would keep both rows under new ids, which the sender could not then edit or remove."""
+        for review_id, count in Counter(str(row.review_id) for row in rows if row.review_id is not None).items():
+            if count > 1:
+                raise ValueError(f"{count} rows have the review_id {review_id!r}. Send only the latest")
+        return rows
 
 
 class WidgetEvent(Input):

@@ -17,7 +17,7 @@ Handler: TypeAlias = Callable[[Request], Coroutine[Any, Any, Response]]
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
 
 _FAILURES = {
-    400: "The body cannot be read.",
+    400: "The request cannot be read. The HTTP server answers an address of over 64 KiB itself, in plain text.",
     401: "The credential is missing, wrong or expired.",
     403: "Not allowed, or turned off.",
     404: "No such item.",
@@ -46,10 +46,11 @@ class Routes:
     ) -> Callable[[Endpoint], Endpoint]:
         """Declare a route such as "GET /health". A `handler` takes the place of FastAPI's own."""
         method, path = line.split()
-        statuses = {403, 422, 503, *fails, *([401] if rule.accepts else []), *([400, 413] if method == "POST" else [])}
+        statuses = {400, 403, 422, 503, *fails, *([401] if rule.accepts else []), *([413] if method == "POST" else [])}
         if ":path}" in path:
             statuses.add(404)
         failures = {status: {"model": Failure, "description": _FAILURES[status]} for status in sorted(statuses)}
+        failures[400]["content"] = {"text/plain": {}}
 
         class GuardedRoute(APIRoute):
             def get_route_handler(self) -> Handler:

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any
 
 from anyio import to_thread
-from fastapi import Request
+from fastapi import Path, Request
 
 from reviewpick.errors import RequestError
 from reviewpick.index.events import Event, record_events
@@ -17,6 +17,7 @@ from reviewpick.web.service import Served, Service
 from reviewpick.web.throttle import too_many
 
 route = Routes("Writes")
+Named = Annotated[str, Path(min_length=1)]  # an erasure with its id missing must not seem to have worked
 
 
 @route("POST /v1/reviews", access.WRITER, response_model=replies.Changes)
@@ -40,19 +41,19 @@ async def add(service: Served, body: Additions) -> Any:
 
 
 @route("DELETE /v1/reviews/{review_id:path}", access.WRITER, response_model=replies.Changes)
-async def remove_review(service: Served, review_id: str) -> Any:
+async def remove_review(service: Served, review_id: Named) -> Any:
     """Remove a review. An id that is not here is no error."""
     return await _in_turn(service, lambda: service.index.remove([review_id]))
 
 
 @route("DELETE /v1/tips/{tip_id:path}", access.WRITER, response_model=replies.Changes)
-async def remove_tip(service: Served, tip_id: str) -> Any:
+async def remove_tip(service: Served, tip_id: Named) -> Any:
     """Remove a tip. An id that is not here is no error."""
     return await _in_turn(service, lambda: service.index.remove(tips=[tip_id]))
 
 
 @route("DELETE /v1/readers/{user:path}", access.WRITER, response_model=replies.Changes)
-async def forget(service: Served, user: str) -> Any:
+async def forget(service: Served, user: Named) -> Any:
     """Erase all that a reader wrote, and refuse it if it is sent again."""
     return await _in_turn(service, lambda: service.index.forget([user]))
 

@@ -23,7 +23,7 @@ function cardOf(review, words, onExpand = () => {}) {
   const reason = words.labels.covers
     ? review.covers?.length && words.say("covers", { topics: words.list(review.covers) })
     : review.reason;
-  const tips = review.tips ?? [];
+  const tips = (review.tips ?? []).filter((tip) => !review.reason.includes(tip.text));
   return h(
     "li.card",
     { tabindex: -1, "data-review": review.review_id },
