@@ -18,7 +18,7 @@ _BECAUSE = {
     "reader": "which you have written about",
     "history": "which stood out in items you looked at",
 }
-_MOST_KEPT = 12  # explanations of one review
+_MOST_KEPT = 32  # explanations of one review
 
 
 class Reasoner:
@@ -40,16 +40,18 @@ class Reasoner:
         said, most = card.said, _MOST_NAMED
         if basis == "cares" and (asked := [one for one in said if own[one.topic]]):
             said, most = asked, 2 * _MOST_NAMED
-        ranked = sorted([(-weights[one[0]] * (one[1] + novelty[one[0]]), one) for one in said])[:most]
-        key: list[object] = [basis]
-        for _, one in ranked:
+        if len(said) > most:
+            said = sorted(said, key=lambda one: -weights[one[0]] * (one[1] + novelty[one[0]]))[:most]
+        credited = owned = 0  # masks of topics
+        for one in said:
             novelty[one[0]] = 0
-            key.append(~one[0] if own[one[0]] else one[0])
-        pick = card.explained.get(tuple(key))
+            credited |= 1 << one[0]
+            owned |= own[one[0]] << one[0]
+        pick = card.explained.get(key := (basis, credited, owned))
         if pick is None:
-            pick = self._pick(card.pick, [one for _, one in ranked])
+            pick = self._pick(card.pick, sorted(said, key=lambda one: (-one.weight, one.topic)))
             if len(card.explained) < _MOST_KEPT:
-                card.explained[tuple(key)] = pick
+                card.explained[key] = pick
         return pick
 
     def _pick(self, pick: Pick, credited: list[Said]) -> Pick:
