@@ -42,7 +42,7 @@ def _card(rank: int, pick: Pick, width: int) -> list[str]:
         return [textwrap.fill(line, width, **indent) for line in text.splitlines() if line.strip()]  # type: ignore[arg-type]
 
     stars = "" if pick.rating is None else f"{'★' * int(pick.rating + 0.5):☆<5} "
-    facts = [pick.author, pick.date and pick.date.isoformat(), "verified" if pick.verified else None, pick.review_id]
+    facts = [pick.author, str(pick.date or ""), "verified" if pick.verified else None, pick.review_id]
     about = for_terminal(" · ".join(filter(None, facts)))
     title = f"{_BOLD}{for_terminal(pick.title)}{_PLAIN}  " if pick.title else ""
     lines = [f"{rank}. {stars}{title}{_DIM}{about}{_PLAIN}".replace("\n", " "), *wrapped(_highlighted(pick))]

@@ -1,6 +1,6 @@
 """`reviewpick info`, `rebuild` and `copy`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -13,7 +13,7 @@ from reviewpick.cli.terminal import show, show_json, tell
 def info(index_path: IndexPath, as_json: AsJson = False) -> None:
     """Show counts, versions, and how much has changed since the model was learned."""
     with reviewpick.open(index_path) as index:
-        facts = {"version": reviewpick.__version__} | index.info()
+        facts: dict[str, Any] = {"version": reviewpick.__version__} | index.info()
     if as_json:
         show_json(facts)
         return

@@ -44,7 +44,7 @@ def _answer(
     readers = np.fromiter(map(reader_key, users), np.int64, len(users))
     histories = view.histories(readers)
     tastes = taste_of(histories.sums(histories.rows["evidence"]), view.outline.tastes)
-    pair, rank, review_ids = [], [], []
+    pair, rank, review_ids = [], [], list[str]()
     for item, own in _items(view, pairs["item_id"], revisions):
         k = min(request.k, item.row.reviews)
         if request.method == "personal":

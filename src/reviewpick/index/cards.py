@@ -34,7 +34,7 @@ def cards_of(view: View, item: Item, rows: list[int], interests: Interests, kept
             missing, texts.shown_reviews(view.session, item.reviews.seq[missing].tolist()), strict=True
         ):
             cards[row] = card = _card(
-                stored, passages, row, interests, len(view.aspects), kept and kept[rows.index(row)]
+                stored, passages, row, interests, len(view.aspects), kept[rows.index(row)] if kept else None
             )
             view.cache.charge(item, plain * _BYTES_A_CHARACTER * (200 + len(card.pick.text)))
     return [cards[row] for row in rows]

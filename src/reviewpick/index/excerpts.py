@@ -46,13 +46,14 @@ def sentences_to_keep(
     starts = np.flatnonzero(opens)
     lengths = np.add.reduceat(words, starts)
     tone: Array = np.add.reduceat(words * polarity, starts) / np.maximum(lengths, 1)
-    quotes = Quotes(pick[starts], lengths, *(np.logical_or.reduceat(side, starts) for side in (mentions, faults)), tone)
+    mentions, faults = np.logical_or.reduceat(mentions, starts), np.logical_or.reduceat(faults, starts)
+    quotes = Quotes(pick[starts], lengths, mentions, faults, tone)
     kept = choose_quotes(quotes, reviews.stars[rows], weights, budget)[np.cumsum(opens) - 1]
     return [sentences[kept & (pick == number)].tolist() for number in range(len(rows))]
 
 
 def excerpt(text: str, passages: Passages, row: int, kept: list[int]) -> Excerpt:
-    """The kept sentences in order, with a mark on a line's worth of space wherever something was left out."""
+    """The kept sentences in order, with a mark wherever something was left out."""
     first, last = passages.offsets[row : row + 2].tolist()
     if len(kept) == last - first:
         return Excerpt(text, dict.fromkeys(kept, 0))

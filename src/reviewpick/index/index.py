@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     import polars as pl
 
     from reviewpick.index.learning import Notify, Progress
-    from reviewpick.index.profile import Profile
+    from reviewpick.tips.profiles import Profile
 
 
 def open(path: places.Place) -> Index:

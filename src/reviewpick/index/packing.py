@@ -100,7 +100,8 @@ def importance_of(analysed: Analysed) -> Array:
 
 
 def word_counts(analysed: Analysed) -> Array:
-    return np.diff(offsets_of(analysed.sentences.words)[analysed.sentences.offsets])
+    words: Array = np.diff(offsets_of(analysed.sentences.words)[analysed.sentences.offsets])
+    return words
 
 
 def history_rows(analysed: Analysed, phi: Array, rating: Array) -> Array:

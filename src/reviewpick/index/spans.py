@@ -32,7 +32,7 @@ def spans_of(passages: Passages, row: int, relevance: Array | None, aspect_count
     """A review's opinions, with the free-text topics in `relevance` (sentences x phrases) added to them."""
     own = slice(*passages.opinion_offsets[row : row + 2].tolist())
     columns = passages.opinion_spans[own], passages.opinion_aspects[own], passages.opinion_polarity[own]
-    spans = [Span(*place, *rest) for place, *rest in zip(*(column.tolist() for column in columns), strict=True)]  # type: ignore[call-arg]
+    spans = [Span(*place, *rest) for place, *rest in zip(*(column.tolist() for column in columns), strict=True)]
     if relevance is None:
         return spans
     first, last = passages.offsets[row : row + 2].tolist()

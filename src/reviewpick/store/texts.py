@@ -20,7 +20,7 @@ Key: TypeAlias = Literal["seq", "item_id", "review_id", "user_id"]
 
 
 BOTH: tuple[Table, Table] = ("reviews", "tips")
-ROW: dict[Table, Any] = {table: namedtuple(table, TABLES[table]) for table in BOTH}  # type: ignore[misc]
+ROW: dict[Table, Any] = {table: namedtuple(table, TABLES[table]) for table in BOTH}
 Written: TypeAlias = Any  # a row of either table, with its columns by name
 
 
@@ -90,9 +90,9 @@ def to_rows(table: Table, frame: pl.DataFrame, seqs: Iterable[int]) -> Iterator[
     import polars as pl
 
     def values(name: str) -> list[object]:
-        column = frame.get_column(name, default=None)
-        if column is None:
+        if name not in frame:
             return [None] * frame.height
+        column = frame[name]
         return (column.cast(pl.Int32) if column.dtype in (pl.Date, pl.Boolean) else column).to_list()
 
     return zip(seqs, *map(values, list(TABLES[table])[1:]), strict=True)
