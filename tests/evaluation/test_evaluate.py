@@ -74,8 +74,8 @@ def test_the_case_study_marks_aspects(evaluation):
 
 
 def test_the_same_seed_gives_the_same_tables(evaluation):
-    again = evaluate(example.REVIEWS, example.TIPS, only=["ptrs", "quality"], **QUICK)
-    for name in ("ptrs_prediction", "ptrs_fairness", "ptrs_excerpts", "quality_votes"):
+    again = evaluate(example.REVIEWS, example.TIPS, only="ptrs", **QUICK)
+    for name in ("ptrs_prediction", "ptrs_fairness", "ptrs_excerpts", "ptrs_delta"):
         assert again.tables[name].equals(evaluation.tables[name].head(again.tables[name].height)), name
 
 
@@ -163,6 +163,7 @@ def test_the_papers_preset_runs(reviews):
     [
         ({"only": "ptr"}, "Did you mean 'ptrs'"),
         ({"only": "labels"}, "--labelled-sentences"),
+        ({"only": "quality", "selectors": {"mine": len}}, "experiment ptrs, which is not run"),
         ({"tests": 0}, "tests is 0"),
         ({"seed": -1}, "seed is -1"),
         ({"predictors": {"item": len}}, "'item' already"),

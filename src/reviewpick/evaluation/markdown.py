@@ -16,10 +16,11 @@ def as_text(text: str) -> str:
 
 
 def markdown_table(frame: pl.DataFrame) -> str:
-    """A column `x_ci` joins the column `x` as its margin."""
+    """A column `x_ci` joins the column `x` as its margin, and an empty column is left out."""
     columns = []
     for name in frame.columns:
-        if name.endswith("_ci") and name.removesuffix("_ci") in frame:
+        is_margin = name.endswith("_ci") and name.removesuffix("_ci") in frame
+        if is_margin or (frame.height and frame[name].is_null().all()):
             continue
         cells = [as_text(name), *_cells(frame[name], frame.get_column(f"{name}_ci", default=None))]
         width, numeric = min(max(3, *map(len, cells)), _WIDEST_PADDING), frame.schema[name].is_numeric()
@@ -36,7 +37,8 @@ def _cells(values: pl.Series, margins: pl.Series | None) -> list[str]:
     if values.name == "delta" or (margins is None and all(value.is_integer() for value in sizes)):
         form = "g"
     else:
-        form = ",.0f" if max(sizes, default=0) >= 100 else "z.4f" if max(sizes, default=0) < 0.05 else "z.3f"
+        largest = max(sizes, default=0)
+        form = ",.0f" if largest >= 100 else "z.4f" if largest < 0.05 or values.name == "lift" else "z.3f"
     return [
         "" if value is None else f"{value:{form}}" + ("" if margin is None else f" ± {margin:{form}}")
         for value, margin in zip(values, [None] * len(values) if margins is None else margins, strict=True)

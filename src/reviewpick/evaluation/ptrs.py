@@ -23,7 +23,7 @@ _NO_READERS = (
     f"No reader has reviewed two items (one with more than {KEPT_REVIEWS} reviews), so Table 2 was left out and every "
     "method chose for an unknown reader. If a column does identify authors, name it: --column user_id=NAME."
 )
-_KEYWORDS_SHOWN = 15
+_KEYWORDS_SHOWN = 20
 
 
 def ptrs_experiment(
@@ -63,6 +63,6 @@ def ptrs_experiment(
 
 
 def _aspect_table(index: Index) -> Table:
-    rows = [(aspect, len(words), ", ".join(words[:_KEYWORDS_SHOWN])) for aspect, words in index.aspects.items()]
-    frame = pl.DataFrame(rows, ["aspect", "keywords", "first_keywords"], orient="row")
+    rows = [(aspect, ", ".join(words[:_KEYWORDS_SHOWN])) for aspect, words in index.aspects.items()]
+    frame = pl.DataFrame(rows, ["aspect", "first_keywords"], orient="row")
     return Table("ptrs_aspects", "The aspects (PTRS Table 1)", "What every measure below is counted in.", frame)

@@ -1,5 +1,7 @@
 """Two kinds of request that the paper does not test: a budget of words, and a stated interest."""
 
+import re
+
 import numpy as np
 import polars as pl
 
@@ -8,9 +10,9 @@ from reviewpick.evaluation.cases import Trial, importance_in
 from reviewpick.evaluation.findings import Table
 from reviewpick.evaluation.measures import needs_covered, share_on_aspect
 from reviewpick.evaluation.sets import K, built_in_sets, rows_of
-from reviewpick.index.excerpts import GAP
 
 _METHODS = ("ptrs", "personal")
+_WORD = re.compile(r"[^\W_]\S*")  # a gap's mark or a dash is no word
 
 
 def excerpt_table(trial: Trial, budget: int) -> Table:
@@ -60,5 +62,5 @@ def _shown(trial: Trial, method: str, words: int | None) -> dict[str, Array]:
     picked = np.split(importance, offsets_of(np.array([len(texts) for texts in shown]))[1:-1])
     return {
         "needs_covered": np.array([needs_covered(*pair) for pair in zip(picked, trial.truths, strict=True)]),
-        "words": np.array([sum(word != GAP for word in " ".join(texts).split()) for texts in shown]),
+        "words": np.array([len(_WORD.findall(" ".join(texts))) for texts in shown]),
     }

@@ -61,7 +61,7 @@ def evaluate(
         labelled_sentences = [labelled_sentences]
     labelled = [read_labels(source) for source in labelled_sentences]
     pairs = None if labelled_pairs is None else read_labelled_pairs(labelled_pairs)
-    _check_experiments(only, bool(labelled))
+    _check_experiments(only, ptrs=bool(predictors or selectors), perview=pairs is not None, labels=bool(labelled))
     settings = settings_of(aspects, encoder, tagger, preset)
 
     progress("Reading reviews", 0, None)
@@ -78,7 +78,7 @@ def evaluate(
             if "perview" in only:
                 progress("Running the PeRView experiment", 0, None)
                 findings.append(perview_experiment(index, split.tests, labelled_pairs=pairs, seed=seed))
-            if "labels" in only and labelled:
+            if labelled:
                 findings.append(label_experiment(index, labelled))
     if "quality" in only:
         progress("Testing the quality score", 0, None)
@@ -103,9 +103,12 @@ def _check_own(kind: str, own: Mapping[str, object], built_in: Sequence[str]) ->
         raise RequestError(f"There is a {kind} {taken[0]!r} already. Give yours another name.")
 
 
-def _check_experiments(only: Sequence[str], has_labels: bool) -> None:
+def _check_experiments(only: Sequence[str], **has_input: bool) -> None:
     for name in only or [""]:
         if name not in EXPERIMENTS:
             raise unknown("experiment", name, EXPERIMENTS)
-    if "labels" in only and not has_labels and set(only) != set(EXPERIMENTS):
+    for name, given in has_input.items():
+        if given and name not in only:
+            raise RequestError(f"Something was given for the experiment {name}, which is not run. Add it to only.")
+    if "labels" in only and not has_input["labels"] and set(only) != set(EXPERIMENTS):
         raise RequestError("The experiment labels has nothing to score. Give it a file with --labelled-sentences.")

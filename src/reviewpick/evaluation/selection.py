@@ -28,7 +28,7 @@ def comparison(trial: Trial, sets: Mapping[tuple[int, str], Sets]) -> Findings:
     caption = (
         "`qua` is Eq. 8, `cov` Eq. 9 (a mean over the picks) and `pmat` Eq. 10. `cov_union` is the share of aspects "
         "that any pick mentions, `words` the words in all the picks, and `star_gap` how far their mean stars lie from "
-        "the item's."
+        "the item's. A tip method may pick fewer than k, and an empty set scores 0."
     )
     fairness_caption = (
         "`needs_covered` is the share of the reader's importance on aspects that a pick mentions. `star_bias` is the "
@@ -41,9 +41,7 @@ def comparison(trial: Trial, sets: Mapping[tuple[int, str], Sets]) -> Findings:
     ]
     notes = []
     if not any(item.reviews.votes.any() for item in trial.items):
-        notes.append(
-            "No tested item has helpful votes, so q and Qua are 1 throughout, and qtrs takes the first reviews."
-        )
+        notes.append("No tested item has helpful votes, so q is 1 for every review, and qtrs takes the first.")
     return Findings(tables, [Plot("ptrs_selection", title, partial(plots.draw_comparison, frame))], notes)
 
 

@@ -11,6 +11,7 @@ from reviewpick.report.wording import counted, day, item_name, listed, number, p
 
 _NAMED = 3
 _FLAGGED = 6
+_MOVERS = 4
 _DOUBT = 50  # reviews with no complaint, added so that a small item does not lead on a few
 
 
@@ -36,10 +37,11 @@ def headlines(survey: Survey) -> list[Headline]:
     if survey.is_shop:
         if behind := [line.lead for line in items_behind(survey)[:_NAMED]]:
             lines.append(Headline(-1, f"Look first at {listed(behind)}", "Complaints run clearly above the others’."))
-    else:
+    elif survey.standing.other.reviews[0]:
         standing = survey.standing
         pair = standing.own[0], standing.other[0], standing.aspects[0]
-        lines += _contrasted(names, *pair, ("Ahead of the other items on", "Behind the other items on"), "elsewhere")
+        apart = _contrasted(names, *pair, ("Ahead of the other items on", "Behind the other items on"), "elsewhere")
+        lines += apart or [Headline(0, "No clear gap to the other items", "On no aspect is it surely ahead or behind.")]
     if survey.dates and survey.change.other.reviews:
         change, since = survey.change, day(survey.dates[1])
         moved = _contrasted(names, *change[:3], ("Getting better:", "Getting worse:"), f"before {since}")
@@ -68,7 +70,7 @@ def items_moving(survey: Survey, side: int) -> list[Headline]:
     size = np.nan_to_num(np.abs(drift.own.stars - drift.other.stars)) * np.sqrt(drift.own.rated) * (drift.stars == side)
     return [
         Headline(side, item_name(survey.items[item]), _drift(survey.aspects, drift, item, side))
-        for item in _largest(size, _FLAGGED // 2)
+        for item in _largest(size, _MOVERS)
     ]
 
 
