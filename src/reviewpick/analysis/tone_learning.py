@@ -41,7 +41,7 @@ def learn_tone(corpus: Corpus, vectors: WordVectors) -> Arrays:
     weights, bias = _PRIOR_WEIGHT * prior, 0.0
 
     stars = corpus.reviews["rating"].fill_null(3.5).fill_nan(3.5).to_numpy()
-    verdicts = (stars >= min(4.5, max(stars.max(initial=0), 4))).astype(np.float32) - (stars < 2.5)
+    verdicts = (stars >= 4).astype(np.float32) - (stars < 2.5)
     verdicts *= np.diff(corpus.found.sentence_offsets) > 0
     if rarer := min(np.sum(verdicts > 0), np.sum(verdicts < 0)):
         features = _features(corpus, negated, stress, table.rows(pairs), len(prior))
