@@ -17,14 +17,14 @@ from reviewpick.tips.preparation import Preparation
 from reviewpick.tips.snippets import sentence_snippets
 
 if TYPE_CHECKING:
-    from reviewpick.tips.profile import Profile
+    from reviewpick.tips.profiles import Profile
 
 MOST_TEXTS = 500  # a reader's latest
 
 
 def profile_of(view: View, user_id: str, cares: Cares | None = None) -> Profile:
     """`user_id` is as stored."""
-    from reviewpick.tips.profile import build_profile
+    from reviewpick.tips.profiles import build_profile
 
     texts, stated = texts_by(view.session, user_id)[-MOST_TEXTS:], []
     if not texts:

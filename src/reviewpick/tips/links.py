@@ -57,10 +57,15 @@ def _offer(matcher: Matcher, reviews: pl.DataFrame, item_offsets: Array, tips: p
         placed = reviews.select("title", "text", item=owners, row=np.arange(reviews.height) - item_offsets[owners])
         table = pl.concat([table, stand_in_candidates(placed.join(table, on="item", how="anti"))])
     table = table.sort("item", maintain_order=True)
+    points = matcher.points(table["text"])
+    kept = np.flatnonzero(
+        points.snippets.informative[points.offsets[:-1]] | (table["sources"].list.len() == 0).to_numpy()
+    )
+    table = table[kept]
     offsets = np.searchsorted(table["item"].to_numpy(), np.arange(len(item_offsets)))
     source_offsets = offsets_of(table["sources"].list.len().to_numpy())
     sources = table["sources"].explode().drop_nulls().to_numpy()
-    return _Offer(offsets, table["text"].to_list(), matcher.points(table["text"]), source_offsets, sources)
+    return _Offer(offsets, table["text"].to_list(), points.take(kept), source_offsets, sources)
 
 
 def _link(matcher: Matcher, sentences: Snippets, sentence_offsets: Array, offer: _Offer, rows: Array) -> Links:

@@ -26,6 +26,11 @@ class Snippets(NamedTuple):
         """How many each has."""
         return np.diff(self.offsets)
 
+    @property
+    def informative(self) -> Array:
+        """Whether each names an aspect or has several terms, as "Wow!" does not."""
+        return np.asarray((self.aspects > 0) | (self.terms > 1))
+
     def take(self, rows: Array) -> Snippets:
         places, offsets = gather(self.offsets, rows)
         return Snippets(offsets, self.ids[places], self.aspects[rows], self.polarity[rows], self.words[rows])
@@ -57,9 +62,9 @@ class Points(NamedTuple):
 
     @classmethod
     def of(cls, sentences: Snippets, groups: Array) -> Points:
-        """Tip i has the sentences groups[i]:groups[i + 1]. One that names nothing, such as "Wow!", is no point."""
+        """Tip i has the sentences groups[i]:groups[i + 1]. Only an informative one is a point."""
         owners, tips = owners_of(groups), np.arange(len(groups) - 1)
-        parts = np.flatnonzero((np.diff(groups)[owners] > 1) & ((sentences.aspects > 0) | (sentences.terms > 1)))
+        parts = np.flatnonzero((np.diff(groups)[owners] > 1) & sentences.informative)
         tip_of = np.concatenate([tips, owners[parts]])
         both = sentences.merged(groups).followed_by(sentences.take(parts))
         return cls(both.take(np.argsort(tip_of, kind="stable")), offsets_of(np.bincount(tip_of, minlength=len(tips))))

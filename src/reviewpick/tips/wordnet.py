@@ -32,7 +32,7 @@ def open_wordnet() -> Any | None:
 
 
 def learn_senses(wordnet: Any, words: list[str], vocabulary: Vocabulary) -> Arrays:
-    """A sparse matrix of terms x senses, with unit rows. A term takes the senses of the first word that has its stem."""
+    """A sparse matrix of terms x senses, with unit rows. A term takes those of the first word with its stem."""
     rows = vocabulary.rows(np.array(term_ids(words, vocabulary.stemmer), np.uint32))
     spelled = dict(zip(rows[::-1].tolist(), words[::-1], strict=True))
     related = [_related(wordnet, spelled[row]) if row in spelled else {} for row in range(len(vocabulary.ids))]
