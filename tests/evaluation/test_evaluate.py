@@ -202,6 +202,11 @@ def test_the_command_refuses_a_file_as_its_folder(run):
     assert (code, "a file is in the way" in err) == (2, True)
 
 
+def test_the_command_refuses_an_index(run, shop_path):
+    code, _, err = run("evaluate", shop_path)
+    assert (code, "not an index" in err) == (2, True)
+
+
 def test_markdown_joins_margins_and_keeps_text_as_text():
     frame = pl.DataFrame({"text": ["a|b\n<img> ![x](y) \x1b"], "mean": [0.12345], "mean_ci": [0.01]})
     heading, _, row = markdown_table(frame).split("\n")

@@ -12,6 +12,7 @@ from reviewpick.cli.progress import progress_bar
 from reviewpick.cli.source_options import DateOrder, RatingScale
 from reviewpick.cli.terminal import show, tell
 from reviewpick.errors import RequestError
+from reviewpick.store.places import is_sqlite_file
 
 
 def evaluate(
@@ -46,6 +47,8 @@ def evaluate(
 
     if any(folder.is_file() for folder in (output, *output.parents)):
         raise RequestError(f"{output} cannot be a folder, as a file is in the way. Name another with -o.")
+    if query is None and is_sqlite_file(sources[0]):
+        raise RequestError("evaluate takes reviews, not an index. Name their file, or add --query for a database.")
     reviews = reading(sources, column, query, rating_scale, date_order)
     with progress_bar() as progress:
         evaluation = running.evaluate(

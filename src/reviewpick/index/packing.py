@@ -107,7 +107,7 @@ def word_counts(analysed: Analysed) -> Array:
 def history_rows(analysed: Analysed, phi: Array, rating: Array) -> Array:
     """Each review's row of its author's history, less what depends on its place in the index."""
     opinions, width = analysed.opinions, phi.shape[1]
-    rows = np.zeros(len(phi), row_type(width))
+    rows: Array = np.zeros(len(phi), row_type(width))
     rows["stars"], rows["importance"], rows["keyword_hits"] = rating, phi, analysed.keyword_hits
     rows["tone"] = 100 * sum_by_aspect(opinions.offsets, opinions.aspects, opinions.polarity, width).clip(-1, 1)
     return rows

@@ -28,8 +28,9 @@ class Reasoner:
         """`general` has the item's weights with no reader in them."""
         self.interests, self.weights = interests, interests.weights.tolist()
         self.novelty = [_NEW_TOPIC] * len(self.weights)
-        own = interests.stated  # the topics that weigh more because of who is reading
-        if own is None:
+        if interests.stated is not None:  # `own` marks the topics that weigh more because of who is reading
+            own = interests.stated > 0
+        else:
             own = interests.weights > _UPLIFT * general
             if interests.history is not None:
                 own &= np.logical_or.reduce(interests.history["importance"])

@@ -37,7 +37,7 @@ def example_table(trials: list[Trial]) -> Table:
     trial = min(trials, key=lambda one: abs(len(one.scores) - EXAMPLE_REVIEWS))
     picks = max_per_coverage(trial.sets).picks
     others = [row for row in np.argsort(-trial.scores, kind="stable").tolist() if row not in picks]
-    rows = sorted([*picks, *others][:EXAMPLE_REVIEWS])
+    rows = sorted([*picks, *others[:: 1 + len(others) // (EXAMPLE_REVIEWS - len(picks) + 1)]])
     frame = pl.DataFrame(
         {
             "review_id": [trial.review_ids[row] for row in rows],
@@ -48,7 +48,8 @@ def example_table(trials: list[Trial]) -> Table:
         }
     )
     caption = (
-        f"Table 1, for {len(rows)} of the {len(trial.scores)} reviews of the item {trial.item_id}: the picks and the "
-        f"best of the rest. kept is at a threshold of {EXAMPLE_THRESHOLD:.0%}, and picked is over all thresholds."
+        f"Table 1, for {len(rows)} of the {len(trial.scores)} reviews of the item {trial.item_id}: the picks, and "
+        f"others from across the range of scores. kept is at a threshold of {EXAMPLE_THRESHOLD:.0%}, and picked is "
+        "over all thresholds."
     )
     return Table("perview_example", "PeRView's scores for one item", caption, frame)
