@@ -67,8 +67,42 @@ def test_stated_interests_come_before_the_profile(inn, cares, picked):
 
 def test_an_interest_that_no_tip_has_is_reported(inn):
     selection = inn.select("inn", method="perview", cares="aunt")
-    assert selection.picks
+    assert ids(selection) == ["r4"]
     assert "No review bears out a tip on what you asked about" in selection.notes[0]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_only_the_point_that_a_pick_bears_out_is_quoted(build_plainly, method):
+    tips = [{"item_id": "inn", "text": "Wonderful breakfast. Rude staff."}]
+    [pick] = build_plainly([{"text": "The staff were rude."}], tips=tips).select("inn", method=method).picks
+    assert [tip.text for tip in pick.tips] == ["Rude staff."]
+    assert "breakfast" not in pick.reason
+
+
+def test_an_interest_is_not_met_by_another_point_of_its_tip(build_plainly):
+    reviews = [{"text": "The breakfast by the pool was wonderful."}, {"text": "The pool was terrible."}]
+    tips = [{"item_id": "inn", "text": text} for text in ("Wonderful breakfast. Freezing pool.", "Terrible pool")]
+    assert ids(build_plainly(reviews, tips=tips).select("inn", method="perview", cares=["pool"])) == ["r1"]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_short_reviews_that_serve_as_tips_give_way_to_longer_ones(build_plainly, method):
+    longer = "The breakfast was wonderful, with more on the table than we could have eaten. " * 2
+    index = build_plainly([{"text": text} for text in ("Wonderful breakfast!", "A wonderful breakfast.", longer)])
+    assert ids(index.select("inn", method=method, k=1)) == ["r2"]
+    index.remove(["r2"])
+    assert ids(index.select("inn", method=method, k=1)) == ["r0"]
+
+
+def test_a_profile_rests_on_all_reviews_and_on_tips_and_follows_an_update(build_plainly):
+    rows = [{"text": text} for text in REVIEWS]
+    written = ["There was no noise at night."] * 30 + ["We came by car."] * 12
+    rows += [{"item_id": f"hut{n}", "user_id": "ann", "text": text} for n, text in enumerate(written)]
+    index = build_plainly(rows, tips=[{"item_id": "inn", "text": tip} for tip in TIPS])
+    assert ids(index.select("inn", "ann", method="perview", k=1)) == ["r2"]
+    assert ids(index.select("inn", "bob", method="perview", k=1)) != ["r1"]
+    index.add(tips=[{"item_id": "hut0", "user_id": "bob", "text": "Try the pool"}])
+    assert ids(index.select("inn", "bob", method="perview", k=1)) == ["r1"]
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -92,10 +126,12 @@ def test_the_next_page_covers_other_tips(inn, method):
     assert "further tip" in inn.select("inn", method=method, shown=["r0", "r1", "r2", "r3"]).notes[0]
 
 
-def test_a_request_with_no_reader_loads_nothing_heavy(shop_path):
+def test_a_request_loads_nothing_heavy(shop_path):
     code = (
         "import sys, reviewpick\n"
-        "assert reviewpick.open(sys.argv[1]).select('harbour-view', method='perview', cares='comfy beds').picks\n"
+        "index = reviewpick.open(sys.argv[1])\n"
+        "assert index.select('harbour-view', method='perview', cares='comfy beds').picks\n"
+        "assert index.select('harbour-view', 'light-sleeper', method='perview').picks\n"
         "print({'polars', 'scipy', 'numba', 'sklearn'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code, shop_path], text=True).strip() == "set()"

@@ -1,10 +1,12 @@
 """The methods `perview` and `effmaxcover`, from the matches that an item has stored."""
 
+from __future__ import annotations
+
 from typing import NamedTuple
 
 import numpy as np
 
-from reviewpick.arrays import Array, mask_bits
+from reviewpick.arrays import Array, json_value
 from reviewpick.index.choice import Choice
 from reviewpick.index.interests import Interests
 from reviewpick.index.profile import reader_preferences, stated_preferences
@@ -14,13 +16,33 @@ from reviewpick.index.view import Item, View
 from reviewpick.selection import perview
 from reviewpick.selection.efficient_cover import ALPHA, BETA, efficient_cover
 from reviewpick.selection.item import Passages
-from reviewpick.tips.fit import tip_fit
-from reviewpick.tips.stored import Links, Matches
+from reviewpick.tips.fit import Preferences, TipVectors
+from reviewpick.tips.stored import LONGEST_STAND_IN, Links, Matches
 
 NO_TIPS = "This item has no tips, so there is nothing to cover. Add tips for it, or use the method personal."
 _STATED_TIPS = 10
 _STATED_SHARE = 0.85
 _LONGEST_QUOTE = 160  # characters
+_BYTES_A_TERM = 80  # of a point's text and vectors
+
+
+class ItemTips(NamedTuple):
+    """An item's links, with what every request would otherwise work out from them."""
+
+    links: Links
+    points: list[str]
+    subset_matches: Matches
+    passages: Passages
+
+    @classmethod
+    def of(cls, view: View, item: Item) -> ItemTips | None:
+        """None for an item that has no tips."""
+        if "item_tips" not in item.memo and (arrays := view.tip_arrays(item)):
+            links = Links(**arrays)
+            matches = links.matches(links.subset)
+            item.memo["item_tips"] = cls(links, json_value(links.texts), matches, view.passages(item))
+            view.cache.charge(item, sum(column.nbytes for column in matches) + _BYTES_A_TERM * len(links.terms))
+        return item.memo.get("item_tips")
 
 
 class Targets(NamedTuple):
@@ -37,28 +59,30 @@ def choose_by_tips(
     view: View, item: Item, request: Request, interests: Interests, allowed: Array, shown: Array
 ) -> Choice:
     """`allowed` masks the reviews that may be picked. The tips that the `shown` rows bear out count as covered."""
-    if not (arrays := view.tip_arrays(item)):
+    if (own := ItemTips.of(view, item)) is None:
         return Choice([], [NO_TIPS])
-    links, notes = Links(**arrays), list[str]()
-    if request.method == "perview":
-        targets = _personal_targets(view, item, links, request, interests, notes)
-    else:
-        every = np.arange(len(links.aspects))
+    links, notes = own.links, list[str]()
+    if request.method == "effmaxcover":
+        every = np.arange(links.tip_count)
         targets = Targets(every, np.ones(len(every)), links.matches(every))
+    elif interests.stated is None:
+        targets = subset_targets(view, item, own, request.user_id, interests.history)
+    else:
+        targets = _stated_targets(view, item, own, request, interests, interests.stated, notes)
     covers = links.covers(targets.matches, len(targets.tips))
     weights = targets.weights * ~covers[shown].any(axis=0)
-    rows = np.flatnonzero(allowed & covers[:, weights > 0].any(axis=1))
+    rows = candidates(own, allowed & (covers @ (weights > 0)), request.k)
     if not len(rows):
-        return Choice(
-            [], [f"No {'other ' if len(shown) else ''}review bears out a {'further ' * bool(len(shown))}tip."]
-        )
+        notes.append("No other review bears out a further tip." if len(shown) else "No review bears out a tip.")
+        return Choice([], notes)
+    covers, efficiency = covers[rows], links.efficiency[rows]
 
     def picks_at(alpha: float) -> list[int]:
         beta = BETA if request.beta is None else request.beta
         if request.method == "effmaxcover":
-            return efficient_cover(covers[rows], links.efficiency[rows], request.k, alpha, beta, weights)
+            return efficient_cover(covers, efficiency, request.k, alpha, beta, weights)
         scores = review_scores(links, targets, rows)
-        sets = perview.threshold_sets(covers[rows], links.efficiency[rows], scores, weights, request.k, alpha, beta)
+        sets = perview.threshold_sets(covers, efficiency, scores, weights, request.k, alpha, beta)
         return perview.max_per_coverage(sets).picks
 
     alpha = ALPHA if request.alpha is None else request.alpha
@@ -66,12 +90,21 @@ def choose_by_tips(
     if not picks and request.alpha is None:
         notes.append(f"No suitable review spends {alpha:.0%} of its sentences on the tips, so that floor was dropped.")
         picks = picks_at(alpha := 0.0)
-    if len(picks) < min(request.k, allowed.sum()):
+    if len(picks) < min(request.k, int(allowed.sum())):
         floor = f" and keeps the share of sentences on the tips at {alpha:.0%} (alpha)" if alpha else ""
         notes.append(f"{len(picks)} of {request.k} picks: no other review that qualifies adds a tip{floor}.")
-    if not links.stand_ins[0] and links.offered[0] > len(links.aspects):
-        notes.append(f"Of this item's {links.offered[0]:,} tips, the {len(links.aspects):,} most typical were used.")
-    return _explained(rows[picks].tolist(), notes, links, targets, view.passages(item))
+    if not links.stand_ins[0] and links.offered[0] > links.tip_count:
+        notes.append(f"Of this item's {links.offered[0]:,} tips, the {links.tip_count:,} most typical were used.")
+    return _explained(rows[picks].tolist(), notes, own, targets)
+
+
+def candidates(own: ItemTips, bearing: Array, k: int) -> Array:
+    """The rows of the reviews that `bearing` masks. Where short ones serve as tips, they give way to k longer ones."""
+    rows = np.flatnonzero(bearing)
+    if not own.links.stand_ins[0]:
+        return rows
+    longer = rows[own.passages.end[own.passages.offsets[rows + 1] - 1] > LONGEST_STAND_IN]
+    return longer if len(longer) >= k else rows
 
 
 def review_scores(links: Links, targets: Targets, rows: Array) -> Array:
@@ -80,70 +113,88 @@ def review_scores(links: Links, targets: Targets, rows: Array) -> Array:
     return perview.personal_scores(matches.sentence, matches.review, targets.weights[matches.tip], counts, rows)
 
 
-def reader_fit(view: View, links: Links, user_id: str | None) -> Array | None:
-    """Each tip's fit with a reader's profile, or None for a reader who has none."""
-    if user_id is None or (reader := reader_preferences(view, user_id)) is None:
-        return None
-    return tip_fit(links.term_offsets, links.terms, links.aspects, reader, view.vocabulary())
+def subset_targets(view: View, item: Item, own: ItemTips, user_id: str | None, history: Array | None) -> Targets:
+    """The tip subset, weighted for a reader, or for the item's reviewers if the reader has no profile."""
+    fit, whose = own.links.usual_fit, ""
+    if user_id is not None and (reader := reader_preferences(view, user_id, history)) is not None:
+        fit, whose = _vectors(view, item, own.links).fit(reader), " close to what you have written about"
+    return Targets(own.links.subset, perview.tip_weights(fit[own.links.subset]), own.subset_matches, whose)
 
 
-def subset_targets(links: Links, fit: Array, whose: str = "") -> Targets:
-    return Targets(links.subset, perview.tip_weights(fit[links.subset]), links.matches(links.subset), whose)
-
-
-def _personal_targets(
-    view: View, item: Item, links: Links, request: Request, interests: Interests, notes: list[str]
+def _stated_targets(
+    view: View, item: Item, own: ItemTips, request: Request, interests: Interests, stated: Array, notes: list[str]
 ) -> Targets:
-    fit, whose = reader_fit(view, links, request.user_id), " close to what you have written about"
-    if fit is None:
-        fit, whose = links.usual_fit, ""
-    if interests.stated is None or request.cares is None:
-        return subset_targets(links, fit, whose)
-
-    # Line 11 of Algorithm 2: a sentence counts if it covers both the tip and the preferences.
-    stated = stated_preferences(view, request.cares)
-    stated_fit = tip_fit(links.term_offsets, links.terms, links.aspects, stated, view.vocabulary())
-    fitting = np.flatnonzero(stated_fit > 0)
-    asked = _asked_sentences(view.passages(item), interests, len(view.aspects))
+    """Line 11 of Algorithm 2: a match counts if both its sentence and its point are on what the reader asked about."""
+    links, vectors = own.links, _vectors(view, item, own.links)
+    point_fit = vectors.fit(stated_preferences(view, interests, stated))
+    asked = _asked_sentences(own.passages, interests, stated, len(view.aspects))
+    fitting = np.flatnonzero(point_fit[: links.tip_count] > 0)
     matches = links.matches(fitting)
-    borne_out = fitting[np.unique(matches.tip[asked[matches.sentence]])]
-    if not len(borne_out):
-        notes.append("No review bears out a tip on what you asked about, so these picks cover the item's main tips.")
-        return subset_targets(links, fit, whose)
-    best = borne_out[np.argsort(-stated_fit[borne_out], kind="stable")[:_STATED_TIPS]]
-    tips = np.union1d(best, np.intersect1d(links.subset, borne_out))
-    matches = links.matches(tips)
-    weights = perview.tip_weights(_STATED_SHARE * stated_fit[tips] + (1 - _STATED_SHARE) * fit[tips])
-    matches = Matches(*(column[asked[matches.sentence]] for column in matches))
-    return Targets(tips, weights, matches, " on what you asked about", 0)
+    matches = matches.where(asked[matches.sentence] & (point_fit[matches.point] > 0))
+    if not len(matches.tip):
+        targets = subset_targets(view, item, own, request.user_id, interests.history)
+        mentioning = np.diff(np.append(0, asked.cumsum())[links.sentence_offsets])[targets.matches.review] > 0
+        which = "mention it and cover" if mentioning.any() else "cover"
+        notes.append(f"No review bears out a tip on what you asked about, so these picks {which} the item's main tips.")
+        return targets._replace(matches=targets.matches.where(mentioning)) if mentioning.any() else targets
+
+    fit = np.zeros(len(fitting))
+    np.maximum.at(fit, matches.tip, point_fit[matches.point])
+    wanted = np.zeros(links.tip_count, bool)
+    wanted[links.subset] = wanted[fitting[np.argsort(-fit, kind="stable")[:_STATED_TIPS]]] = True
+    kept = wanted[fitting] & (fit > 0)
+    matches, tips = matches.where(kept[matches.tip]), fitting[kept]
+    background = links.usual_fit[tips]
+    if interests.history is not None:
+        nothing = np.zeros(0)
+        background = vectors.fit(Preferences(nothing, nothing, interests.history["importance"].sum(axis=0)))[tips]
+    weights = perview.tip_weights(_STATED_SHARE * fit[kept] + (1 - _STATED_SHARE) * background)
+    return Targets(tips, weights, matches._replace(tip=kept.cumsum()[matches.tip] - 1), " on what you asked about", 0)
 
 
-def _asked_sentences(passages: Passages, interests: Interests, width: int) -> Array:
-    topics = mask_bits(passages.aspects, width)
-    if interests.relevance is not None:
-        topics = np.hstack([topics, interests.relevance > 0])
-    return np.asarray(topics @ np.asarray(interests.stated, bool))
+def _vectors(view: View, item: Item, links: Links) -> TipVectors:
+    """Of the points. They need the model's words, which a request with no reader and no interests never loads."""
+    if "tip_vectors" not in item.memo:
+        item.memo["tip_vectors"] = TipVectors.of(links.term_offsets, links.terms, links.aspects, view.vocabulary())
+    vectors: TipVectors = item.memo["tip_vectors"]
+    return vectors
 
 
-def _explained(rows: list[int], notes: list[str], links: Links, targets: Targets, passages: Passages) -> Choice:
-    """Each pick's tips, those that it is the first to bear out before the others, and the best matched first."""
-    texts, matches, covered = links.tips, targets.matches, set[int]()
-    reasons, tips = [], []
-    for row in rows:
-        own = np.flatnonzero(matches.review == row)
-        own = own[np.argsort(-matches.percent[own].astype(float) * targets.weights[matches.tip[own]], kind="stable")]
-        spans: dict[int, list[tuple[int, int]]] = {}
-        for tip, sentence in zip(matches.tip[own].tolist(), matches.sentence[own].tolist(), strict=True):
-            spans.setdefault(tip, []).append((int(passages.start[sentence]), int(passages.end[sentence])))
-        order = sorted(spans, key=covered.__contains__)
-        covered.update(order)
-        tips.append([Tip(texts[targets.tips[tip]], tuple(sorted(spans[tip]))) for tip in order])
-        whose = targets.whose if targets.weights[order[0]] >= targets.suiting else ""
-        others = f", and {len(order) - 1} more" if len(order) > 1 else ""
-        reasons.append(f"Bears out a tip{whose}{others}: “{_shortened(tips[-1][0].text)}”")
+def _asked_sentences(passages: Passages, interests: Interests, stated: Array, width: int) -> Array:
+    asked = passages.aspects & np.uint64(sum(1 << aspect for aspect in np.flatnonzero(stated[:width]).tolist())) > 0
+    return np.asarray(asked if interests.relevance is None else asked | interests.relevance.any(axis=1))
+
+
+def _explained(rows: list[int], notes: list[str], own: ItemTips, targets: Targets) -> Choice:
+    """Each pick's points, those of tips that it is the first to bear out before the others, and the best matched first.
+
+    Only the point is quoted: a glowing review that mentions the queue does not bear out "Long queue. Bad food."
+    """
+    picked = np.zeros(len(own.links.efficiency), bool)
+    picked[rows] = True
+    matches = targets.matches.where(picked[targets.matches.review])
+    matches = matches.where(np.argsort(-targets.weights[matches.tip] * matches.percent, kind="stable"))
+    starts, ends = own.passages.start[matches.sentence].tolist(), own.passages.end[matches.sentence].tolist()
+    by_row: dict[int, list[tuple[int, str, tuple[int, int]]]] = {row: [] for row in rows}
+    columns = matches.review.tolist(), matches.tip.tolist(), matches.point.tolist(), starts, ends
+    for row, tip, point, start, end in zip(*columns, strict=True):
+        by_row[row].append((tip, own.points[point], (start, end)))
+
+    reasons, tips, covered = [], [], set[int]()
+    for found in by_row.values():
+        found.sort(key=lambda match: match[0] in covered)
+        spans: dict[str, set[tuple[int, int]]] = {}
+        for tip, text, span in found:
+            spans.setdefault(text, set()).add(span)
+            covered.add(tip)
+        tips.append([Tip(text, tuple(sorted(places))) for text, places in spans.items()])
+        first, quote, _ = found[0]
+        whose = targets.whose if targets.weights[first] >= targets.suiting else ""
+        others = f", and {len(spans) - 1} more" if len(spans) > 1 else ""
+        reasons.append(f"Bears out a tip{whose}{others}: “{_shortened(quote)}”")
     return Choice(rows, notes, reasons, tips)
 
 
 def _shortened(text: str) -> str:
-    text = " ".join(text.split())
+    text = " ".join(text.split()).strip('"“”')
     return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE].rstrip() + "…"

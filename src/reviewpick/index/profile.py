@@ -6,52 +6,69 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from reviewpick.arrays import offsets_of
+from reviewpick.arrays import Array
 from reviewpick.errors import RequestError
+from reviewpick.index.interests import Interests
 from reviewpick.index.request import Cares
 from reviewpick.index.view import View
 from reviewpick.index.wishes import read_wish
-from reviewpick.store.texts import texts_by
-from reviewpick.tips.fit import Preferences, keyword_weights, preferences_of
+from reviewpick.store import texts
+from reviewpick.tips.fit import Preferences, idf_of, keyword_weights
 from reviewpick.tips.preparation import Preparation
-from reviewpick.tips.snippets import sentence_snippets
 
 if TYPE_CHECKING:
     from reviewpick.tips.profiles import Profile
 
-MOST_TEXTS = 500  # a reader's latest
+MOST_TEXTS = 500  # a reader's latest, for the profile that is shown
+_TEXTS_A_REQUEST = 10  # of each kind: the latest reviews, and the latest tips
+_CHARACTERS_A_REQUEST = 3000  # shared among those, so that a request costs no more for one who has written much
 
 
 def profile_of(view: View, user_id: str, cares: Cares | None = None) -> Profile:
     """`user_id` is as stored."""
     from reviewpick.tips.profiles import build_profile
 
-    texts, stated = texts_by(view.session, user_id)[-MOST_TEXTS:], []
-    if not texts:
+    written, stated = texts.texts_by(view.session, user_id)[-MOST_TEXTS:], []
+    if not written:
         raise RequestError("This reader has written no review or tip in the index. Check the id against your user_id.")
     if cares is not None:
         wish = read_wish(cares, view.aspects)
         stated = [view.aspects[aspect] for aspect in np.flatnonzero(wish.weights)] + wish.free_text
-    return build_profile(view.learned().matcher, texts, stated)
+    return build_profile(view.learned().matcher, written, stated)
 
 
-def reader_preferences(view: View, user_id: str) -> Preferences | None:
-    """None for a reader who has written nothing."""
-    if not (texts := texts_by(view.session, user_id)[-MOST_TEXTS:]):
+def reader_preferences(view: View, user_id: str, history: Array | None) -> Preferences | None:
+    """The aspects of all a reader's reviews, and the keywords of their latest reviews and tips.
+
+    `history` is the reader's rows. None for a reader who has written nothing.
+    """
+    tips = sorted(texts.find(view.session, "tips", "user_id", [user_id]))
+    latest = [tip.text for tip in tips[-_TEXTS_A_REQUEST:]]
+    if history is not None:
+        seqs = history["seq"][-_TEXTS_A_REQUEST:].tolist()
+        latest += [review.text for review in texts.find(view.session, "reviews", "seq", seqs)]
+    if not latest:
         return None
-    matcher = view.learned().matcher
-    return preferences_of(matcher.prepared(sentence_snippets(matcher.model.analyse(texts))), matcher.model.vocabulary)
+    vocabulary = view.vocabulary()
+    ids = _prepared_terms(view, " ".join(text[: _CHARACTERS_A_REQUEST // len(latest)] for text in latest))
+    rows = vocabulary.rows(ids)
+    aspects = vocabulary.aspect_weights[rows[rows >= 0]].sum(axis=0)
+    if history is not None:  # the keywords count as one more review
+        aspects = aspects / max(aspects.sum(), 1) + history["importance"].sum(axis=0)
+    return Preferences(*keyword_weights(ids, vocabulary), aspects)
 
 
-def stated_preferences(view: View, cares: Cares) -> Preferences:
-    """The words of free text are keywords, and named aspects are aspects."""
-    wish, vocabulary = read_wish(cares, view.aspects), view.vocabulary()
-    ids = np.array([term for text in wish.free_text for _, term in vocabulary.words(text)], np.uint32)
+def stated_preferences(view: View, interests: Interests, stated: Array) -> Preferences:
+    """A phrase counts by its rarest word, as a tip on "bread" is none on "bread pudding"."""
+    vocabulary, width = view.vocabulary(), len(view.aspects)
+    phrases = [_prepared_terms(view, phrase) for phrase in interests.names[width:]]
+    rarest = np.array([ids[idf_of(ids, vocabulary).argmax()] for ids in phrases if len(ids)], np.uint32)
+    return Preferences(*keyword_weights(rarest, vocabulary), stated[:width])
+
+
+def _prepared_terms(view: View, text: str) -> Array:
     if "preparation" not in view.cache.memo:
         view.cache.memo["preparation"] = Preparation.from_arrays(view.model_arrays("matcher"))
-    _, ids = view.cache.memo["preparation"].apply(offsets_of(np.array([len(ids)])), ids)
-    aspects = wish.weights
-    for number, name in enumerate(view.aspects):  # "prices" names the aspect price
-        own = [term for _, term in vocabulary.words(name)]
-        aspects[number] += bool(own) and np.isin(own, ids).all()
-    return Preferences(*keyword_weights(ids, vocabulary), aspects)
+    preparation: Preparation = view.cache.memo["preparation"]
+    ids = np.array([term for _, term in view.vocabulary().words(text)], np.uint32)
+    return preparation.apply(np.array([0, len(ids)]), ids)[1]

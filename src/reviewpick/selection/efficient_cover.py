@@ -20,16 +20,20 @@ def efficient_cover(
     cost = np.maximum(beta * (1 - efficiency) + 1 - beta, 1e-9)
     uncovered = np.ones(covers.shape[1]) if weights is None else np.array(weights, np.float64)
     picks: list[int] = []
-    while len(picks) < k:
-        allowed = (efficiency[picks].sum() + efficiency) / (len(picks) + 1) >= alpha
+    total = 0.0  # of the picks' efficiency
+    while len(picks) < min(k, len(covers)):
+        allowed = (total + efficiency) / (len(picks) + 1) >= alpha
         gains = np.einsum("ij,j->i", covers, uncovered) * allowed  # unlike `@`, makes no float copy of `covers`
-        if not gains.any():
+        best = int((gains / cost).argmax())
+        if not gains[best]:
             break
-        picks.append(int((gains / cost).argmax()))
-        uncovered[covers[picks[-1]]] = 0
+        picks.append(best)
+        total += efficiency[best]
+        uncovered[covers[best]] = 0
     return picks
 
 
 def coverage(covers: Array, picks: list[int], weights: Array | None = None) -> float:
     """The share of the targets, or of their weight, that the picks cover (PeRView Eq. 12)."""
-    return float(np.average(covers[picks].any(axis=0), weights=weights)) if covers.shape[1] else 0.0
+    weights = np.ones(covers.shape[1]) if weights is None else weights
+    return float(covers[picks].any(axis=0) @ weights / weights.sum()) if picks else 0.0

@@ -26,9 +26,9 @@ class ThresholdSet(NamedTuple):
 
 def tip_weights(fit: Array) -> Array:
     """Each tip's fit with the reader, rescaled to run from 0.5 to 1. Tips that fit alike all weigh 1."""
-    if not len(fit) or np.ptp(fit) < 1e-9:
+    if not len(fit) or (spread := np.ptp(fit)) < 1e-9:
         return np.ones(len(fit))
-    weights: Array = LEAST_WEIGHT + (1 - LEAST_WEIGHT) * (fit - fit.min()) / np.ptp(fit)
+    weights: Array = LEAST_WEIGHT + (1 - LEAST_WEIGHT) * (fit - fit.min()) / spread
     return weights
 
 
@@ -53,12 +53,12 @@ def threshold_sets(
     sets: list[ThresholdSet] = []
     for threshold in THRESHOLDS:
         kept = np.flatnonzero(scores >= threshold - 1e-9)
-        if sets and sets[-1].cost <= 1 - threshold:  # the last picks all pass, so they would be chosen again
+        if sets and all(scores[row] >= threshold - 1e-9 for row in sets[-1].picks):  # they would be chosen again
             sets.append(sets[-1]._replace(threshold=threshold, kept=len(kept)))
             continue
         picks = kept[efficient_cover(covers[kept], efficiency[kept], k, alpha, beta, weights)].tolist()
-        gain, lowest = (float(scores[picks].mean()), float(scores[picks].min())) if picks else (0.0, 0.0)
-        cost = max(1 - lowest, LEAST_COST)
+        own = scores[picks].tolist() or [0.0]
+        gain, cost = sum(own) / len(own), max(1 - min(own), LEAST_COST)
         sets.append(ThresholdSet(threshold, len(kept), picks, coverage(covers, picks, weights), gain, cost))
     return sets
 

@@ -1,5 +1,7 @@
 """How well each of an item's tips suits a reader. It needs NumPy only."""
 
+from __future__ import annotations
+
 from typing import NamedTuple
 
 import numpy as np
@@ -36,17 +38,28 @@ def preferences_of(sentences: Snippets, vocabulary: Vocabulary) -> Preferences:
     return Preferences(*keyword_weights(sentences.ids, vocabulary), aspects)
 
 
-def tip_fit(offsets: Array, ids: Array, aspects: Array, reader: Preferences, vocabulary: Vocabulary) -> Array:
-    """The cosine of each tip's keywords and aspects with the reader's, the two halves weighing the same."""
-    size = len(aspects)
-    pairs, counts = np.unique(owners_of(offsets) << 32 | ids, return_counts=True)
-    owners, terms = pairs >> 32, pairs.astype(np.uint32)
-    weights = counts * idf_of(terms, vocabulary)
-    shared = weights * np.append(_unit(reader.weights), 0)[find(reader.terms, terms)]
-    by_keywords = np.bincount(owners, shared, size) / np.maximum(np.sqrt(np.bincount(owners, weights**2, size)), 1e-9)
-    by_aspects = _unit(mask_bits(aspects, len(reader.aspects))) @ _unit(reader.aspects)
-    return np.asarray((by_keywords + by_aspects) / 2)
+class TipVectors(NamedTuple):
+    """Some tips as unit vectors of tf-idf, an entry a term, and as unit vectors of aspects."""
+
+    owners: Array
+    terms: Array
+    weights: Array
+    aspects: Array
+
+    @classmethod
+    def of(cls, offsets: Array, ids: Array, aspects: Array, vocabulary: Vocabulary) -> TipVectors:
+        pairs, counts = np.unique(owners_of(offsets) << 32 | ids, return_counts=True)
+        owners, terms = pairs >> 32, pairs.astype(np.uint32)
+        weights = counts * idf_of(terms, vocabulary)
+        weights = weights / np.maximum(np.sqrt(np.bincount(owners, weights**2)), 1e-9)[owners]
+        return cls(owners, terms, weights, _unit(mask_bits(aspects, vocabulary.aspect_weights.shape[1]).astype(float)))
+
+    def fit(self, reader: Preferences) -> Array:
+        """The cosine of each tip's keywords and aspects with the reader's, the two halves weighing the same."""
+        shared = self.weights * np.append(_unit(reader.weights), 0)[find(reader.terms, self.terms)]
+        by_keywords = np.bincount(self.owners, shared, len(self.aspects))
+        return np.asarray((by_keywords + self.aspects @ _unit(reader.aspects)) / 2)
 
 
 def _unit(vectors: Array) -> Array:
-    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9))
+    return np.asarray(vectors / np.maximum(np.sqrt(np.vecdot(vectors, vectors)), 1e-9)[..., None])

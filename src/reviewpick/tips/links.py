@@ -8,7 +8,7 @@ import polars as pl
 from reviewpick.analysis.analysed import Analysed
 from reviewpick.arrays import Array, Arrays, json_array, offsets_of, owners_of
 from reviewpick.selection.efficient_cover import efficient_cover
-from reviewpick.tips.fit import preferences_of, tip_fit
+from reviewpick.tips.fit import TipVectors, preferences_of
 from reviewpick.tips.matcher import Matcher
 from reviewpick.tips.snippets import Points, Snippets, gather, sentence_snippets
 from reviewpick.tips.stand_ins import MOST_STAND_INS, is_tip, representative, stand_in_candidates
@@ -41,7 +41,8 @@ def link_tips(
         offsets = analysed.sentences.offsets[item_offsets[item] : item_offsets[item + 1] + 1]
         rows = np.arange(offer.offsets[item], offer.offsets[item + 1])
         own = sentences.between(offsets[0], offsets[-1])
-        linked.append(_link(matcher, own, offsets - offsets[0], offer, rows)._asdict() if len(rows) else {})
+        arrays = _link(matcher, own, offsets - offsets[0], offer, rows)._asdict() if len(rows) else {}
+        linked.append({name: array for name, array in arrays.items() if array is not None})
     return linked
 
 
@@ -73,47 +74,63 @@ def _link(matcher: Matcher, sentences: Snippets, sentence_offsets: Array, offer:
     stand_ins = offer.source_offsets[rows[0] + 1] > offer.source_offsets[rows[0]]
     if offered > (most := MOST_STAND_INS if stand_ins else MOST_TIPS):
         rows = rows[representative(offer.points.wholes(rows), sentences, matcher.knowledge, most)]
-    tips, reviews, review_of = offer.points.wholes(rows), len(sentence_offsets) - 1, owners_of(sentence_offsets)
+    points, reviews, review_of = offer.points.take(rows), len(sentence_offsets) - 1, owners_of(sentence_offsets)
 
     source_rows, source_offsets = gather(offer.source_offsets, rows)
-    foreign = np.ones((tips.size, reviews), bool)  # a review does not bear out its own title, or itself
+    foreign = np.ones((len(rows), reviews), bool)  # a review does not bear out its own title, or itself
     foreign[owners_of(source_offsets), offer.sources[source_rows]] = False
-    tip, sentence, percent, tip_efficiency = _matched(matcher, sentences, review_of, offer.points.take(rows), foreign)
+    tip, point, sentence, percent, tip_efficiency = _matched(matcher, sentences, review_of, points, foreign)
 
-    covers = np.zeros((tips.size, reviews), bool)
+    covers = np.zeros((len(rows), reviews), bool)
     covers[tip, review_of[sentence]] = True
     relevant = np.bincount(review_of, np.bincount(sentence, minlength=sentences.size) > 0, reviews)
     usual, by_tip = preferences_of(sentences, vocabulary), np.argsort(tip, kind="stable")
+    wholes_first = np.argsort(points.spans[:, 1] > 0, kind="stable")
+    stored, places = (
+        points.snippets.take(wholes_first),
+        np.argsort(wholes_first).astype(np.min_scalar_type(len(points.spans))),
+    )
+    quoted = zip(
+        rows[owners_of(points.offsets)[wholes_first]].tolist(), points.spans[wholes_first].tolist(), strict=True
+    )
+    tips = stored.between(0, len(rows))
     return Links(
-        texts=json_array([offer.texts[row] for row in rows]),
+        texts=json_array([offer.texts[row][start : end or None] for row, (start, end) in quoted]),
         offered=np.array([offered]),
         stand_ins=np.array([stand_ins]),
-        aspects=tips.aspects,
-        term_offsets=tips.offsets.astype(np.int32),
-        terms=tips.ids,
+        aspects=stored.aspects,
+        term_offsets=stored.offsets.astype(np.int32),
+        terms=stored.ids,
         subset=np.array(efficient_cover(covers, tip_efficiency, SUBSET_SIZE), np.int32),
-        usual_fit=tip_fit(tips.offsets, tips.ids, tips.aspects, usual, vocabulary).astype(np.float32),
+        usual_fit=TipVectors.of(tips.offsets, tips.ids, tips.aspects, vocabulary).fit(usual).astype(np.float32),
         sentence_offsets=sentence_offsets.astype(np.int32),
         efficiency=relevant / np.maximum(np.diff(sentence_offsets), 1),
         match_offsets=offsets_of(np.bincount(tip, minlength=tips.size)),
         match_sentences=sentence[by_tip].astype(np.min_scalar_type(sentences.size)),
         match_percent=percent[by_tip],
+        match_points=places[point[by_tip]] if stored.size > tips.size else None,
     )
 
 
 def _matched(
     matcher: Matcher, sentences: Snippets, review_of: Array, points: Points, foreign: Array
-) -> tuple[Array, Array, Array, Array]:
-    """The tip, sentence and percent of each match, and each tip's efficiency: its share of points matched (Eq. 14)."""
+) -> tuple[Array, Array, Array, Array, Array]:
+    """Each match's tip, point, sentence and percent, and each tip's efficiency: its share of points matched (Eq. 14).
+
+    The point is the tip's best matched sentence, or the whole tip if only that matches.
+    """
     tip_of, found, borne_out = owners_of(points.offsets), [], np.zeros(points.snippets.size, bool)
+    is_part = points.spans[:, 1] > 0
     for sentence, point, probability in matcher.matches(sentences, points.snippets):
         counted = foreign[tip_of[point], review_of[sentence]]
-        borne_out[point[counted]] = True
-        tip, sentence = tip_of[point[counted]].astype(np.uint16), sentence[counted].astype(np.int32)
+        point, sentence = point[counted], sentence[counted].astype(np.int32)
+        tip, percent = tip_of[point].astype(np.uint16), np.rint(100 * probability[counted]).astype(np.uint8)
+        borne_out[point] = True
         firsts = np.flatnonzero(np.diff(tip, prepend=-1) | np.diff(sentence, prepend=-1))
-        percent = np.rint(100 * np.maximum.reduceat(probability[counted], firsts)).astype(np.uint8)
-        found.append((tip[firsts], sentence[firsts], percent))
+        ranked = (percent * is_part[point]).astype(np.int64) << 32 | point
+        best = np.maximum.reduceat(ranked, firsts).astype(np.uint32)  # the low half: the point of the highest rank
+        found.append((tip[firsts], best, sentence[firsts], np.maximum.reduceat(percent, firsts)))
     wholes, parts = borne_out[points.offsets[:-1]], np.diff(points.offsets) - 1
     efficiency = np.where(parts > 0, (np.bincount(tip_of, borne_out) - wholes) / np.maximum(parts, 1), wholes)
-    tip, sentence, percent = map(np.concatenate, zip(*found, strict=True))
-    return tip, sentence, percent, efficiency
+    tip, point, sentence, percent = map(np.concatenate, zip(*found, strict=True))
+    return tip, point, sentence, percent, efficiency

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import polars as pl
 
+from reviewpick.analysis.analysed import Sentences
 from reviewpick.analysis.model import Model
 from reviewpick.arrays import Array, Arrays, json_array, json_value
 from reviewpick.tips.classifier import Classifier, fit_classifier, match_probability, same_side, shipped_classifier
@@ -97,11 +98,12 @@ class Matcher:
 
     def whole(self, texts: Texts) -> Snippets:
         """One snippet a text, however many sentences it has."""
-        sentences, offsets = self._sentences(texts)
-        return sentences.merged(offsets)
+        sentences, found = self._sentences(texts)
+        return sentences.merged(found.offsets)
 
     def points(self, tips: Texts) -> Points:
-        return Points.of(*self._sentences(tips))
+        sentences, found = self._sentences(tips)
+        return Points.of(sentences, found.offsets, np.column_stack([found.start, found.end]))
 
     def prepared(self, snippets: Snippets) -> Snippets:
         offsets, ids = self.preparation.apply(snippets.offsets, snippets.ids)
@@ -110,9 +112,9 @@ class Matcher:
     def side(self, snippets: Snippets) -> Side:
         return Side(snippets, self.knowledge)
 
-    def _sentences(self, texts: Texts) -> tuple[Snippets, Array]:
+    def _sentences(self, texts: Texts) -> tuple[Snippets, Sentences]:
         analysed = self.model.analyse([texts] if isinstance(texts, str) else texts)
-        return self.prepared(sentence_snippets(analysed)), analysed.sentences.offsets
+        return self.prepared(sentence_snippets(analysed)), analysed.sentences
 
     def _compare(self, sentences: Snippets, tips: Side) -> tuple[Array, Array]:
         rows = self.side(sentences)

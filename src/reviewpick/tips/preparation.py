@@ -31,6 +31,8 @@ class Preparation:
     def apply(self, offsets: Array, ids: Array) -> tuple[Array, Array]:
         """Rewrite texts' term ids, where text i holds ids[offsets[i]:offsets[i + 1]]."""
         suspects = np.flatnonzero(self._sieve[ids & _SIEVE_MASK])
+        if not len(suspects):
+            return offsets, ids
         first = find(self.written, ids[suspects])
         places, first = suspects[first >= 0], first[first >= 0]
         widths = (np.searchsorted(self.written, ids[places], "right") - first) * (self.meant[first] != 0)

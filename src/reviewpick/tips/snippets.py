@@ -59,19 +59,21 @@ class Points(NamedTuple):
 
     snippets: Snippets
     offsets: Array  # tips + 1: a tip's rows are the whole of it, and then its sentences if it has several
+    spans: Array  # rows x 2: a sentence's start and end in its tip, and zeros for a whole tip
 
     @classmethod
-    def of(cls, sentences: Snippets, groups: Array) -> Points:
+    def of(cls, sentences: Snippets, groups: Array, spans: Array) -> Points:
         """Tip i has the sentences groups[i]:groups[i + 1]. Only an informative one is a point."""
         owners, tips = owners_of(groups), np.arange(len(groups) - 1)
         parts = np.flatnonzero((np.diff(groups)[owners] > 1) & sentences.informative)
         tip_of = np.concatenate([tips, owners[parts]])
-        both = sentences.merged(groups).followed_by(sentences.take(parts))
-        return cls(both.take(np.argsort(tip_of, kind="stable")), offsets_of(np.bincount(tip_of, minlength=len(tips))))
+        both, order = sentences.merged(groups).followed_by(sentences.take(parts)), np.argsort(tip_of, kind="stable")
+        spans = np.concatenate([np.zeros((len(tips), 2), spans.dtype), spans[parts]])
+        return cls(both.take(order), offsets_of(np.bincount(tip_of, minlength=len(tips))), spans[order])
 
     def take(self, tips: Array) -> Points:
         rows, offsets = gather(self.offsets, tips)
-        return Points(self.snippets.take(rows), offsets)
+        return Points(self.snippets.take(rows), offsets, self.spans[rows])
 
     def wholes(self, tips: Array) -> Snippets:
         return self.snippets.take(self.offsets[tips])

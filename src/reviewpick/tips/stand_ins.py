@@ -9,8 +9,8 @@ from reviewpick.text.keys import find
 from reviewpick.tips.fit import idf_of
 from reviewpick.tips.similarities import Knowledge
 from reviewpick.tips.snippets import Snippets
+from reviewpick.tips.stored import LONGEST_STAND_IN
 
-LONGEST_STAND_IN = 140  # characters
 MOST_STAND_INS = 50
 _STARS_ALONE = r"(?i)^\W*(?:one|two|three|four|five|\d+(?:[.,]\d)?)\W*(?:(?:/|out of)\s*\d+\W*(?:stars?)?|stars?)\W*$"
 _ASPECT_WEIGHT = 0.3  # beside 1 for a usual keyword

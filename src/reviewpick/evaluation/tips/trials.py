@@ -6,12 +6,12 @@ import numpy as np
 import polars as pl
 
 from reviewpick.arrays import Array
-from reviewpick.index.by_tips import reader_fit, review_scores, subset_targets
+from reviewpick.index.by_tips import ItemTips, candidates, review_scores, subset_targets
 from reviewpick.index.digest import snapshot
 from reviewpick.index.index import Index
+from reviewpick.readers.history import reader_key
 from reviewpick.selection.perview import ThresholdSet, threshold_sets
 from reviewpick.sources.identity import reader_id
-from reviewpick.tips.stored import Links
 
 K = 5
 
@@ -41,13 +41,15 @@ def trials_of(index: Index, readers: pl.DataFrame, most: int, random: np.random.
             if len(trials) == most:
                 break
             items = view.known_items([item_id])
-            if not items or not (arrays := view.tip_arrays(items[0])) or not len((links := Links(**arrays)).subset):
+            if not items or (own := ItemTips.of(view, items[0])) is None or not len((links := own.links).subset):
                 continue
-            fit = reader_fit(view, links, user_id and reader_id(user_id))
-            targets = subset_targets(links, links.usual_fit if fit is None else fit)
-            every = np.arange(len(links.aspects))
+            reader = user_id and reader_id(user_id)
+            history = view.histories(np.array([reader_key(reader)])).rows
+            targets = subset_targets(view, items[0], own, reader, history if len(history) else None)
+            every = np.arange(links.tip_count)
             covers = links.covers(links.matches(every), len(every))
-            scores = review_scores(links, targets, np.arange(len(covers)))
+            rows, scores = candidates(own, covers[:, links.subset].sum(axis=1) > 0, K), np.zeros(len(covers))
+            scores[rows] = review_scores(links, targets, rows)
             sets = threshold_sets(covers[:, links.subset], links.efficiency, scores, targets.weights, K)
             reviews = items[0].review_ids, items[0].reviews.words, links.efficiency
             trials.append(Trial(item_id, user_id, *reviews, covers, links.subset, targets.weights, scores, sets))
