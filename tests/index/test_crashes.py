@@ -79,11 +79,14 @@ def test_fifty_kills_lose_no_acknowledged_write(live_path):
     assert not failures
 
 
-def test_a_killed_build_leaves_the_earlier_index_whole(live_path, shop):
+def test_a_killed_build_leaves_the_earlier_index_whole_and_forget_clears_its_draft(live_path, shop):
     killed = build_in_a_process(live_path, progress="stage == 'Saving' and os.kill(os.getpid(), signal.SIGKILL)")
     assert killed.returncode == -9
     with reviewpick.open(live_path) as index:
         assert index.select("old-mill") == shop.select("old-mill")
+        assert list(live_path.parent.glob("*.draft"))
+        index.forget("light-sleeper")
+    assert [file.name for file in live_path.parent.iterdir()] == ["live.db"]  # the draft held that reader's text
 
 
 def test_a_full_disk_leaves_the_earlier_index_whole(live_path, shop):

@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 
 import reviewpick
 from reviewpick import Changes, example
+from reviewpick.readers.history import reader_key
 
+QUICK = {"aspects": "hotel", "tagger": "seeds", "encoder": "none"}
 NEW = {"item_id": "alpine-hut", "review_id": "new", "user_id": "walker", "text": "The bed was hard.", "rating": 2}
 
 
@@ -155,6 +157,35 @@ def test_sync_matches_an_export_and_refuses_a_mass_deletion(live, reviews):
     assert live.info()["reviews"] == export.height
     live.sync(export[:100], force=True)
     assert (live.info()["reviews"], live.info()["tips"]) == (100, reviewpick.read(example.TIPS).height)
+
+
+@pytest.mark.parametrize("column", ["user_id", "rating", "item_id"])
+def test_sync_refuses_an_export_that_lacks_a_column(live, reviews, column):
+    with pytest.raises(reviewpick.RequestError, match=f"empty the {column} of"):
+        live.sync(reviews.drop(column))
+    assert live.sync(reviews).unchanged == reviews.height
+
+
+def test_forget_also_refuses_what_was_removed_before(live, live_path, reviews):
+    own = reviews.filter(user_id="light-sleeper")["review_id"]
+    live.add([NEW | {"review_id": "by-light-sleeper", "user_id": "light-sleeper"}])
+    live.remove([*own, "by-light-sleeper"])
+    live.forget("light-sleeper")
+    assert live.add(reviews).refused == len(own) > 0
+    stored = b"".join(file.read_bytes() for file in live_path.parent.iterdir())
+    assert b"light-sleeper" not in stored
+    assert reader_key("light-sleeper").to_bytes(8, signed=True) not in stored
+
+
+def test_a_few_ratings_are_not_taken_for_stars_in_an_index_built_from_another_scale(tmp_path):
+    rows = [{"item_id": "inn", "text": f"Pool {number}.", "rating": number} for number in range(1, 11)]
+    (later := tmp_path / "later.csv").write_text("item_id,text,rating\ninn,A cold pool.,4\n")
+    with reviewpick.build(reviewpick.Reading(rows, rating_scale=10), **QUICK) as index:
+        index.rebuild()
+        with pytest.raises(reviewpick.SourceError, match=r"out of 10.*--rating-scale"):
+            index.add(later)
+        index.add(reviewpick.Reading(later, rating_scale=10))
+        assert "A cold pool." in [pick.text for pick in index.select(stars=2, method="qtrs").picks]
 
 
 def test_rebuild_answers_as_a_build_does(live, shop):

@@ -59,19 +59,20 @@ def test_raw_rows_are_cleaned_as_on_one_machine_and_the_forgotten_stay_out(spark
         assert answers(index) == answers(expected)
 
 
-def test_a_reader_forgotten_while_executors_build_stays_out(spark, on_spark, shop, reviews, database, monkeypatch):
+def test_writes_made_while_executors_build_are_kept(spark, on_spark, shop, reviews, database, monkeypatch):
     from reviewpick.index import learning
 
-    def forget_first(*arguments):
+    def write_first(*arguments):
         with reviewpick.open(database) as live:
             live.forget("light-sleeper")
+            live.add([{"item_id": "old-mill", "text": "A fine pool."}])
         finish_model(*arguments)
 
     shop.copy(database)
     finish_model = learning.finish_model
-    monkeypatch.setattr(learning, "finish_model", forget_first)
+    monkeypatch.setattr(learning, "finish_model", write_first)
     with on_spark.build(spark.createDataFrame(reviews.to_arrow()), path=database, **QUICK) as index:
-        assert index.info()["reviews"] == reviews.height - 3
+        assert index.info()["reviews"] == reviews.height - 3 + 1
 
 
 def test_picks_for_pairs_are_one_machines(spark, on_spark, shop, shop_path, database):

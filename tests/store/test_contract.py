@@ -122,6 +122,17 @@ def test_a_rebuild_keeps_a_write_made_meanwhile(index, place):
         assert "meanwhile" in ids_of(other)
 
 
+def test_a_build_keeps_the_writes_made_meanwhile(index, place, reviews):
+    def write_meanwhile(stage, done, total):
+        if stage == "Saving":
+            index.add([review("meanwhile")])
+            index.remove(gone)
+
+    gone = min(before := ids_of(index))
+    reviewpick.build(reviews, path=place, progress=write_meanwhile, **QUICK).close()
+    assert ids_of(index) == before - {gone} | {"meanwhile"}
+
+
 def test_a_build_replaces_an_index_that_is_open(index, place, reviews):
     assert ids_of(index)
     reviewpick.build(reviews.filter(item_id="old-mill"), path=place, **QUICK).close()

@@ -132,6 +132,8 @@ def test_a_server_that_never_answers_is_given_up():
         "postgresql://shop:hunter2@{server}/shop?sslmode=hunter2",
         "postgresql://shop:hunter2@{server}/shop?schema=a%22b",
         "postgresql+psycopg://shop:hunter2@{server}/shop",
+        "postgresql:/shop:hunter2@{server}/shop",
+        "host={server} user=shop password=hunter2",
     ],
 )
 def test_no_failure_shows_the_password(address, caplog, run):
@@ -178,6 +180,17 @@ def test_forget_clears_a_readers_text_from_the_table_files(index, database, post
     assert not files_holding(postgres, database, b"quetzal")
     assert not files_holding(postgres, database, b"zebedee")
     assert not caplog.text
+
+
+def test_forget_drops_a_killed_builds_draft_and_no_other(index, database):
+    from reviewpick.store.postgres_draft import drafting_beside
+
+    sql(database, "CREATE SCHEMA reviewpick_draft_0123456789ab CREATE TABLE reviews (body text)")
+    with drafting_beside(database) as running:
+        sql(database, "CREATE SCHEMA reviewpick_draft_ba9876543210; CREATE SCHEMA reviewpick_draft_ours")
+        index.forget("light-sleeper")
+        left = sql(database, "SELECT nspname FROM pg_namespace WHERE nspname LIKE 'reviewpick%'")
+        assert set(left) == {(running.schema,), ("reviewpick_draft_ours",)}
 
 
 def test_forget_says_what_remains_while_an_older_reader_can_still_see_it(index, database, postgres, caplog):

@@ -1,3 +1,4 @@
+import os
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -20,6 +21,7 @@ def alter(path, sql):
     [
         (lambda path: path.write_text("item_id,text\n" * 99), "live.db is not a reviewpick index"),
         (lambda path: alter(path, "DROP TABLE reviewpick"), "live.db is not a reviewpick index"),
+        (lambda path: alter(path, "DELETE FROM reviewpick"), "live.db is not a reviewpick index"),
         (lambda path: alter(path, "UPDATE reviewpick SET format = 99"), "live.db has format 99"),
     ],
 )
@@ -40,7 +42,31 @@ def test_missing_places_are_named_and_nothing_is_created(tmp_path, build_plainly
         build_plainly(ROWS, path=tmp_path / "absent" / "shop.db")
     with pytest.raises(StoreError, match="cannot be opened"):
         build_plainly(ROWS, path=tmp_path)
+    with pytest.raises(StoreError, match="cannot be opened"):
+        reviewpick.open("~nobody-by-this-name/shop.db")
     assert not list(tmp_path.iterdir())
+
+
+def test_an_index_that_a_newer_release_upgraded_takes_no_more_writes(live_path):
+    with reviewpick.open(live_path) as index:
+        alter(live_path, "UPDATE reviewpick SET format = 99")
+        with pytest.raises(StoreError, match="format 99"):
+            index.forget("light-sleeper")
+
+
+def test_an_empty_file_is_filled_and_keeps_its_permissions(tmp_path, shop):
+    (path := tmp_path / "private.db").touch(0o600)
+    shop.copy(path)
+    assert path.stat().st_mode & 0o777 == 0o600
+    with closing(sqlite3.connect(path)) as raw:
+        assert raw.execute("PRAGMA journal_mode").fetchall() == [("wal",)]
+
+
+def test_what_is_no_regular_file_is_not_replaced(tmp_path, shop):
+    os.mkfifo(path := tmp_path / "pipe")
+    with pytest.raises(StoreError, match="folder or a device"):
+        shop.copy(path)
+    assert path.is_fifo()
 
 
 def test_a_truncated_index_is_called_damaged(live_path):

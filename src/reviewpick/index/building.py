@@ -10,8 +10,8 @@ from reviewpick.index import learning
 from reviewpick.index.index import Index
 from reviewpick.index.learning import Notify, Progress
 from reviewpick.index.loading import check_tips_fit, load
-from reviewpick.index.publishing import forgotten_at, publish
-from reviewpick.store import places, schema
+from reviewpick.index.publishing import publish, start_at
+from reviewpick.store import drafts, places, schema
 from reviewpick.store.database import Database
 from reviewpick.store.sqlite import Sqlite
 
@@ -33,6 +33,7 @@ def build(
 
     `reviews` and `tips` are anything that `read` takes, or a `Reading`, which takes `read`'s options. An index
     that is already at `path` stays whole, and goes on answering, until the new one replaces it in one step.
+    Updates that are made to it meanwhile are kept.
     """
     settings = learning.settings_of(aspects, encoder, tagger, preset)
 
@@ -58,8 +59,8 @@ def build(
         memory = Sqlite(None)
         fill(memory, set())
         return Index(memory)
-    forgotten = forgotten_at(path)
-    with places.drafting(path) as draft:
-        fill(draft, forgotten)
-        publish(draft, path, forgotten)
+    start = start_at(path)
+    with drafts.drafting(path) as draft:
+        fill(draft, start.forgotten)
+        publish(draft, path, start.revision)
     return Index(places.open_index(path))

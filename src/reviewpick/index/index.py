@@ -147,50 +147,47 @@ class Index:
 
     def add(self, reviews: Any = None, tips: Any = None) -> Changes:
         """Add reviews and tips, from anything that `read` takes. One whose id is already here is replaced."""
-        from reviewpick.index import updating
+        from reviewpick.index import planning, updating
 
-        incoming = {table: list(frames) for table, frames in _batches(reviews, tips).items()}
+        incoming = {table: list(frames) for table, frames in self._batches(reviews, tips).items()}
         with self._database.writing() as session:
-            changes = {table: updating.plan_add(session, table, frames) for table, frames in incoming.items()}
-            for change in changes.values():
-                updating.check_addition(session, change)
+            changes = {table: planning.plan_add(session, table, frames) for table, frames in incoming.items()}
             return updating.apply(self._view(session), changes)
 
     def remove(self, review_ids: Id | Iterable[Id] = (), *, tips: Id | Iterable[Id] = ()) -> Changes:
         """Remove reviews, and tips, by id. An id that is not here is no error."""
-        from reviewpick.index import updating
+        from reviewpick.index import planning, updating
 
         with self._database.writing() as session:
-            found = (
-                texts.find(session, t, "review_id", sorted(set(ids_of(ids))))
-                for t, ids in zip(texts.BOTH, (review_ids, tips), strict=True)
-            )
-            changes = {table: updating.Change(removed=rows) for table, rows in zip(texts.BOTH, found, strict=True)}
+            changes = {
+                table: planning.plan_remove(session, table, "review_id", ids_of(ids))
+                for table, ids in zip(texts.BOTH, (review_ids, tips), strict=True)
+            }
             return updating.apply(self._view(session), changes)
 
     def forget(self, user: Id | Iterable[Id]) -> Changes:
         """Erase all that one or more readers wrote, down to the database's bytes, and refuse it in later exports."""
         from reviewpick.index import updating
+        from reviewpick.store.drafts import clear_abandoned
 
         with self._database.writing() as session:
-            user_ids = sorted({reader_id(name) for name in ids_of(user)})
-            changes = updating.apply(self._view(session), updating.plan_forget(session, user_ids))
+            changes = updating.forget(self._view(session), [reader_id(name) for name in ids_of(user)])
         self._cache = None
+        clear_abandoned(self._database.path)
         self._database.scrub()  # even if nothing was found: an earlier call may have been killed just here
         return changes
 
     def sync(self, reviews: Any, tips: Any = None, *, dry_run: bool = False, force: bool = False) -> Changes:
-        """Make the index match a full export. Removing over a tenth of it needs `force`. With no `tips`, they stay."""
-        from reviewpick.index import updating
+        """Make the index match a full export. Losing over a tenth of it needs `force`. With no `tips`, they stay."""
+        from reviewpick.index import planning, updating
 
+        incoming = self._batches(reviews, tips)
         with self._database.reading() if dry_run else self._database.writing() as session:
-            changes = {
-                table: updating.plan_sync(session, table, frames) for table, frames in _batches(reviews, tips).items()
-            }
+            changes = {table: planning.plan_sync(session, table, frames) for table, frames in incoming.items()}
             if dry_run:
-                return updating.summary(changes)
+                return planning.summary(changes)
             if not force:
-                updating.check_deletion(changes)
+                planning.check_losses(changes)
             return updating.apply(self._view(session), changes)
 
     def rebuild(
@@ -239,6 +236,14 @@ class Index:
     def __exit__(self, *error: object) -> None:
         self.close()
 
+    def _batches(self, reviews: Any, tips: Any) -> dict[texts.Table, Iterable[pl.DataFrame]]:
+        from reviewpick.index.loading import batches_of
+
+        with self._database.reading() as session:
+            scales = records.rating_scale(session), None
+        sources = zip(texts.BOTH, (reviews, tips), scales, strict=True)
+        return {table: batches_of(source, scale) for table, source, scale in sources if source is not None}
+
     def _begin(self, session: Session, item: Id | None, reader: int) -> tuple[View, Item, bytes | None]:
         item_id = only_item(session) if item is None else id_of(item)
         stamp, revision, record = records.request_head(session, item_id, reader)
@@ -254,13 +259,3 @@ class Index:
 
 def _user_id(user: Id | None) -> str | None:
     return None if user is None else reader_id(id_of(user)) or None
-
-
-def _batches(reviews: Any, tips: Any) -> dict[texts.Table, Iterable[pl.DataFrame]]:
-    from reviewpick.index.loading import batches_of
-
-    return {
-        table: batches_of(source)
-        for table, source in zip(texts.BOTH, (reviews, tips), strict=True)
-        if source is not None
-    }

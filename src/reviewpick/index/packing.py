@@ -13,11 +13,12 @@ from reviewpick.analysis.analysed import Analysed
 from reviewpick.analysis.duplicates import near_duplicates
 from reviewpick.analysis.model import Model
 from reviewpick.arrays import Array, json_array, offsets_of, owners_of, pack, unpack
+from reviewpick.index.recalling import analysis_parts
 from reviewpick.readers import personal
 from reviewpick.readers.effects import Effects
 from reviewpick.readers.history import ANONYMOUS, reader_key, row_type
 from reviewpick.readers.importance import importance, sum_by_aspect
-from reviewpick.selection.item import HAS_PHOTOS, INCENTIVISED, TONE_THRESHOLD, UNDATED, VERIFIED, Passages, Reviews
+from reviewpick.selection.item import HAS_PHOTOS, INCENTIVISED, TONE_THRESHOLD, UNDATED, VERIFIED, Reviews
 from reviewpick.selection.shortlist import by_promise
 from reviewpick.store.records import ItemRecord, ItemRow
 from reviewpick.tips.links import link_tips
@@ -49,14 +50,18 @@ class Packed(NamedTuple):
 
 
 def pack_items(
-    learned: Learned, reviews: pl.DataFrame, tips: pl.DataFrame, baselines: Mapping[str, bytes] | None = None
+    learned: Learned,
+    reviews: pl.DataFrame,
+    tips: pl.DataFrame,
+    baselines: Mapping[str, bytes] | None = None,
+    analysed: Analysed | None = None,
 ) -> Packed:
     """`reviews` holds whole items, by item and then by `seq`.
 
     While a model is being learned `baselines` is None, and each item's is set here. Afterwards they are frozen, and
-    an item that has none is compared with the whole corpus.
+    an item that has none is compared with the whole corpus. `analysed` is of the reviews' texts, if that is at hand.
     """
-    analysed = learned.model.analyse(reviews["text"])
+    analysed = analysed or learned.model.analyse(reviews["text"])
     runs = reviews["item_id"].rle_id().to_numpy()
     item_offsets = np.searchsorted(runs, np.arange(runs[-1] + 2))
     columns = _review_columns(learned.model, reviews, analysed, item_offsets)
@@ -85,11 +90,9 @@ def pack_items(
         row = ItemRow(item_id, name, end - start, float(rated.mean(dtype=float)) if len(rated) else None)
         about = {"row": json_array(row), "review_ids": json_array(review_ids[start:end]), "typical": typical}
         about["anonymous"] = rows[start:end][own.reader == ANONYMOUS].view(np.uint8)
-        parts = {
-            "reviews": own._asdict() | about,
-            "passages": _passages(analysed, start, end)._asdict(),
-            "tips": linked,
-        }
+        parts = {"reviews": own._asdict() | about, "tips": linked} | analysis_parts(
+            analysed, columns["seq"], start, end
+        )
         packed.items.append(ItemRecord(row, {part: pack(arrays) for part, arrays in parts.items()}))
     return packed
 
@@ -159,27 +162,3 @@ def _shortest_passages(analysed: Analysed, owner: Array) -> Array:
     shortest = np.full(len(sentences.offsets) - 1, np.iinfo(np.int32).max, np.int32)
     np.minimum.at(shortest, owner[starts], np.add.reduceat(sentences.words, starts).astype(np.int32))
     return shortest
-
-
-def _passages(analysed: Analysed, start: int, end: int) -> Passages:
-    sentences, opinions, terms = analysed.sentences, analysed.opinions, analysed.terms
-    own = slice(sentences.offsets[start], sentences.offsets[end])
-    held = slice(opinions.offsets[start], opinions.offsets[end])
-    term_offsets = terms.offsets[own.start : own.stop + 1]
-    return Passages(
-        offsets=(sentences.offsets[start : end + 1] - own.start).astype(np.int32),
-        start=sentences.start[own],
-        end=sentences.end[own],
-        words=sentences.words[own],
-        aspects=sentences.aspects[own],
-        polarity=sentences.polarity[own],
-        joins_previous=sentences.turns[own] | sentences.leans[own],
-        opinion_offsets=(opinions.offsets[start : end + 1] - held.start).astype(np.int32),
-        opinion_spans=np.column_stack(
-            [opinions.start[held], opinions.end[held], opinions.sentence[held] - own.start]
-        ).astype(np.int32),
-        opinion_aspects=opinions.aspects[held],
-        opinion_polarity=opinions.polarity[held],
-        term_offsets=(term_offsets - term_offsets[0]).astype(np.int32),
-        terms=terms.ids[term_offsets[0] : term_offsets[-1]],
-    )

@@ -9,7 +9,7 @@ from pyspark.sql import DataFrame, functions
 from reviewpick.errors import RequestError, SourceError
 from reviewpick.index import learning
 from reviewpick.index.index import Index
-from reviewpick.index.publishing import forgotten_at
+from reviewpick.index.publishing import start_at
 from reviewpick.spark import parcels
 from reviewpick.spark.drafts import drafting
 from reviewpick.spark.frames import check_columns, own_errors, pinned
@@ -41,10 +41,10 @@ def build(
         check_columns(tips, "tips", "item_id", "text")
     if rows_per_task < 1:
         raise RequestError(f"rows_per_task is {rows_per_task}. Give a whole number, 1 or more.")
-    context, forgotten = reviews.sparkSession.sparkContext, forgotten_at(path)
+    context, start = reviews.sparkSession.sparkContext, start_at(path)
 
-    with own_errors(), drafting(path, forgotten) as draft:
-        rows = stored_rows(reviews, tips, context.broadcast(forgotten))
+    with own_errors(), drafting(path, start.revision) as draft:
+        rows = stored_rows(reviews, tips, context.broadcast(start.forgotten))
         counts, last_seq = _tally(rows)
         sample = sample_of(rows.filter("table = 'reviews'"), counts["reviews"])
         learned, sway = learning.learn_from(sample, settings, stand_in_tips=tips is None, notify=notify)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from typing import NamedTuple
 
@@ -10,10 +10,11 @@ import polars as pl
 from pyspark import TaskContext
 from pyspark.sql import DataFrame
 
-from reviewpick.index.publishing import publish, replace_with
+from reviewpick.index.publishing import publish
 from reviewpick.spark.frames import Frames, mapped
 from reviewpick.spark.parcels import put_parcel
-from reviewpick.store import places, schema
+from reviewpick.store import drafts, places, schema
+from reviewpick.store.copying import Move, stream_rows
 from reviewpick.store.database import Database
 
 
@@ -23,23 +24,24 @@ class Draft(NamedTuple):
 
 
 @contextmanager
-def drafting(place: places.Place, left_out: set[str]) -> Iterator[Draft]:
-    """An index with empty tables, which takes the place of the one at `place` if the block ends well."""
-    if places.is_server(place):
-        from reviewpick.store.postgres_draft import drafting_beside, move_within_server
+def drafting(place: places.Place, since: int) -> Iterator[Draft]:
+    """An index with empty tables. If the block ends well it is published at `place`, with the writes after `since`."""
+    move: Move = stream_rows
+    with ExitStack() as stack:
+        if places.is_server(place):
+            from reviewpick.store.postgres_draft import drafting_beside, move_within_server
 
-        with drafting_beside(os.fspath(place)) as beside:
-            yield Draft(beside, partial(write_from_executors, os.fspath(place), beside.schema))
-            with closing(places.connect(place)) as target, target.writing() as live:
-                replace_with(beside, live, target.name, left_out, move_within_server)
-    else:
-        with places.drafting(place) as file:
+            beside, move = stack.enter_context(drafting_beside(os.fspath(place))), move_within_server
+            draft = Draft(beside, partial(write_from_executors, os.fspath(place), beside.schema))
+        else:
+            file = stack.enter_context(drafts.drafting(place))
             with file.writing() as session:
                 schema.create_tables(session)
-            yield Draft(file, partial(_write_from_driver, file))
-            with file.writing() as session:
-                schema.create_lookups(session)
-            publish(file, place, left_out)
+            draft = Draft(file, partial(_write_from_driver, file))
+        yield draft
+        with draft.database.writing() as session:
+            schema.create_lookups(session)
+        publish(draft.database, place, since, move)
 
 
 def write_from_executors(address: str, draft_schema: str | None, parcels: DataFrame) -> None:

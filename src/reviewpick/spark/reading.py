@@ -9,6 +9,7 @@ from pyspark.sql import DataFrame, Window, functions
 from reviewpick.analysis.learn import SAMPLE_SIZE
 from reviewpick.errors import SourceError
 from reviewpick.index.learning import sample_key
+from reviewpick.index.loading import without_forgotten
 from reviewpick.sources.cleaning import clean
 from reviewpick.sources.columns import SCHEMA, complete
 from reviewpick.sources.repeats import content_marks, set_apart
@@ -39,8 +40,7 @@ def stored_rows(reviews: DataFrame, tips: DataFrame | None, forgotten: "Broadcas
                 own = frame.filter(table=table)
                 if own["clashes"].any():
                     own = set_apart(own, own.filter("clashes")["review_id"])
-                if forgotten.value and own.height:
-                    own = own.filter([texts.digest(table, id_) not in forgotten.value for id_ in own["review_id"]])
+                own = without_forgotten(own, table, forgotten.value)
                 yield own.with_columns(key=pl.Series([sample_key(id_) for id_ in own["review_id"]], dtype=pl.Int64))
 
     return pinned(mapped(rows.join(pinned(recurring), "seq", "left").filter("repeats IS NOT TRUE"), settle, _ROWS))

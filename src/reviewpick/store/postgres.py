@@ -6,7 +6,7 @@ import os
 import re
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from functools import lru_cache
 from itertools import count, islice
 from pathlib import Path
@@ -137,11 +137,17 @@ class Postgres:
         """A transaction that does not wait its turn, for the many writers of a draft."""
         return self._transaction(_WRITE)
 
-    def scrub(self) -> None:
-        session = PostgresSession(self._address)  # its own, as VACUUM runs outside a transaction and needs settings
-        with session.connection:
+    @contextmanager
+    def apart(self) -> Iterator[PostgresSession]:
+        """A connection of its own, in no transaction, for what outlasts one or cannot run in one."""
+        session = PostgresSession(self._address)
+        with closing(session.connection):
             if self._search_path:
                 session.run(f"SET {self._search_path}")
+            yield session
+
+    def scrub(self) -> None:
+        with self.apart() as session:
             scrub(session, self.name)
 
     def close(self) -> None:

@@ -7,12 +7,16 @@ from contextlib import closing, contextmanager
 from reviewpick.store import schema
 from reviewpick.store.database import Session
 from reviewpick.store.postgres import Postgres
+from reviewpick.store.postgres_scrub import DRAFT_PREFIX, drop_abandoned_drafts, hold_draft
 
 
 @contextmanager
 def drafting_beside(address: str) -> Iterator[Postgres]:
     """An empty draft in the same database as `address`, gone afterwards."""
-    with closing(Postgres(address, schema=f"reviewpick_draft_{secrets.token_hex(6)}")) as draft:
+    name = DRAFT_PREFIX + secrets.token_hex(6)
+    with closing(Postgres(address, schema=name)) as draft, draft.apart() as keeper:
+        drop_abandoned_drafts(keeper)
+        hold_draft(keeper, name)
         with draft.writing() as session:
             schema.create_tables(session)
             session.run("CREATE TABLE written (part TEXT PRIMARY KEY)")
@@ -20,7 +24,7 @@ def drafting_beside(address: str) -> Iterator[Postgres]:
             yield draft
         finally:
             with draft.writing() as session:
-                session.run(f"DROP SCHEMA {draft.schema} CASCADE")
+                session.run(f"DROP SCHEMA {name} CASCADE")
 
 
 def claim(session: Session, part: str) -> bool:

@@ -8,7 +8,10 @@ from reviewpick.store.database import Session
 
 log = logging.getLogger("reviewpick")
 
-_PERSONAL_TABLES = ("reviews", "tips", "item_arrays", "readers", "events")
+DRAFT_PREFIX = "reviewpick_draft_"
+_OWN_DRAFTS = "SELECT nspname::text FROM pg_namespace WHERE nspname ~ ? AND pg_has_role(nspowner, 'USAGE')"
+_DRAFT_LOCK = "hashtext('reviewpick draft'), hashtext(?)"
+_PERSONAL_TABLES = ("reviews", "tips", "item_arrays", "readers", "writes")
 _REWRITE_BYTES = 256 << 20  # requests wait while a table is rewritten, which for this much is a few seconds
 _WAIT_SECONDS = 2
 _OLDER_TRANSACTIONS = """SELECT 1 FROM pg_stat_activity WHERE pid <> pg_backend_pid() AND usesysid IS NOT NULL AND (
@@ -17,6 +20,7 @@ _OLDER_TRANSACTIONS = """SELECT 1 FROM pg_stat_activity WHERE pid <> pg_backend_
 
 def scrub(session: Session, name: str) -> None:
     """`session` is in no transaction. What could not be rewritten is logged, with the command that finishes the job."""
+    drop_abandoned_drafts(session)
     session.run(f"SET lock_timeout = '{_WAIT_SECONDS}s'")
     unseen = _outlast_older_transactions(session)
     left = []
@@ -31,6 +35,18 @@ def scrub(session: Session, name: str) -> None:
             name,
             ", ".join(left),
         )
+
+
+def hold_draft(session: Session, name: str) -> None:
+    """Mark a draft as in use for as long as this connection lasts."""
+    session.run(f"SELECT pg_advisory_lock({_DRAFT_LOCK})", (name,))
+
+
+def drop_abandoned_drafts(session: Session) -> None:
+    """Those that killed builds left in this database."""
+    for (name,) in session.rows(_OWN_DRAFTS, (f"^{DRAFT_PREFIX}[0-9a-f]{{12}}$",)):
+        if session.rows(f"SELECT pg_try_advisory_xact_lock({_DRAFT_LOCK})", (name,))[0][0]:
+            session.run(f"DROP SCHEMA IF EXISTS {name} CASCADE")
 
 
 def _outlast_older_transactions(session: Session) -> bool:

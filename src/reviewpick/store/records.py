@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from reviewpick.store.database import Session, rows_with, run_with
-from reviewpick.store.schema import TABLES
+from reviewpick.store.schema import TABLES, check_format
 
 
 class State(NamedTuple):
@@ -41,7 +41,18 @@ def put_state(session: Session, new: State) -> None:
 
 def begin_revision(session: Session, changed: int) -> int:
     session.run("UPDATE reviewpick SET revision = revision + 1, changed = changed + ?", (changed,))
-    return state(session).revision
+    now = state(session)
+    check_format(now.format, "The index")  # a newer release may have upgraded it since it was opened
+    return now.revision
+
+
+def rating_scale(session: Session) -> str | None:
+    scale: str | None = session.rows("SELECT rating_scale FROM reviewpick")[0][0]
+    return scale
+
+
+def put_rating_scale(session: Session, scale: str | None) -> None:
+    session.run("UPDATE reviewpick SET rating_scale = ?", (scale,))
 
 
 def counts(session: Session) -> dict[str, int]:
@@ -87,6 +98,16 @@ def item_revisions(session: Session, item_ids: Sequence[str] | None = None) -> d
 def item_part(session: Session, item_id: str, part: str) -> bytes:
     blob: bytes = session.rows("SELECT arrays FROM item_arrays WHERE item_id = ? AND part = ?", (item_id, part))[0][0]
     return blob
+
+
+def item_parts(session: Session, item_ids: Sequence[str]) -> list[dict[str, bytes]]:
+    """Every part of each of these items that has a record."""
+    found: dict[str, dict[str, bytes]] = {}
+    for item_id, part, blob in rows_with(
+        session, "SELECT item_id, part, arrays FROM item_arrays WHERE item_id IN", item_ids
+    ):
+        found.setdefault(item_id, {})[part] = blob
+    return list(found.values())
 
 
 def find_items(session: Session, words: Sequence[str], limit: int | None) -> list[ItemRow]:

@@ -8,11 +8,12 @@ FORMAT = 1
 # SEQ is a 64-bit key that SQLite uses as the row's address. BYTES is a blob.
 TABLES = {
     "reviewpick": {  # one row
-        "format": "INTEGER NOT NULL",
+        "format": "INTEGER NOT NULL",  # the first column in every format
         "model_stamp": "BIGINT NOT NULL",  # random, and new with each model: it empties caches
         "revision": "BIGINT NOT NULL",  # counts write transactions
         "last_seq": "BIGINT NOT NULL",
         "changed": "BIGINT NOT NULL",  # reviews added, edited or removed since the model was learned
+        "rating_scale": "TEXT",  # of the build's source, in words, unless that was five stars
     },
     "reviews": {
         "seq": "SEQ PRIMARY KEY",  # the order of input, which settles ties
@@ -50,6 +51,12 @@ TABLES = {
     "item_arrays": {"item_id": "TEXT NOT NULL", "part": "TEXT NOT NULL", "arrays": "BYTES NOT NULL"},
     "readers": {"reader": "SEQ PRIMARY KEY", "history": "BYTES NOT NULL"},
     "forgotten": {"digest": "TEXT PRIMARY KEY"},
+    "writes": {  # the latest update of each review and tip. Id and reader are null once it is forgotten
+        "digest": "TEXT PRIMARY KEY",
+        "review_id": "TEXT",
+        "reader": "BIGINT",
+        "revision": "BIGINT NOT NULL",
+    },
     "events": {
         "visitor": "TEXT NOT NULL",
         "item_id": "TEXT NOT NULL",
@@ -60,7 +67,7 @@ TABLES = {
 }
 SOURCE_TABLES = ("reviews", "tips")
 LEARNED_TABLES = ("models", "baselines", "items", "item_arrays", "readers")
-LASTING_TABLES = ("forgotten", "events")  # no export holds these, so a new build leaves them be
+LASTING_TABLES = ("forgotten", "writes", "events")  # no export holds these, so a new build leaves them be
 
 _LOOKUPS = (
     "UNIQUE INDEX reviews_by_id ON reviews (review_id)",
@@ -81,7 +88,7 @@ def create_tables(session: Session) -> None:
             definitions.replace("SEQ", session.SEQ).replace("BYTES", session.BYTES).replace("TEXT", session.TEXT)
         )
         session.run(f"CREATE TABLE {table} ({definitions})")
-    session.insert("reviewpick", list(TABLES["reviewpick"]), [(FORMAT, 0, 0, 0, 0)])
+    session.insert("reviewpick", list(TABLES["reviewpick"]), [(FORMAT, 0, 0, 0, 0, None)])
 
 
 def create_lookups(session: Session) -> None:
@@ -95,9 +102,13 @@ def holds_index(session: Session, name: str) -> bool:
     tables = session.tables()
     if not tables:
         return False
-    if "reviewpick" not in tables:
+    state = session.rows("SELECT * FROM reviewpick LIMIT 2") if "reviewpick" in tables else []
+    if len(state) != 1 or not isinstance(found := state[0][0], int):
         raise StoreError(f"{name} is not a reviewpick index, and was left as it is. {session.ELSEWHERE}")
-    found = session.rows("SELECT format FROM reviewpick")[0][0]
+    check_format(found, name)
+    return True
+
+
+def check_format(found: int, name: str) -> None:
     if found > FORMAT:
         raise StoreError(f"{name} has format {found}, and this reviewpick reads up to {FORMAT}. Upgrade reviewpick.")
-    return True

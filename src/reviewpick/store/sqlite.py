@@ -52,7 +52,7 @@ class Sqlite:
     """A pool of connections to a file, or one connection, taken in turns, to memory."""
 
     def __init__(self, path: Path | None, *, name: str | None = None, draft: bool = False) -> None:
-        """A draft is a file that nobody else sees yet, so it needs no journal until `seal`."""
+        """A draft is a file that nobody else sees yet, so it needs no journal until `share`."""
         self.name = name or str(path or "The index in memory")
         self.path = path and path.absolute()
         self._address = f"{path.absolute().as_uri()}?mode={'rwc' if draft else 'rw'}" if path else ":memory:"
@@ -67,17 +67,22 @@ class Sqlite:
     def writing(self) -> _Transaction:
         return _Transaction(self, "BEGIN IMMEDIATE")
 
-    def seal(self) -> None:
-        """Make a draft fit to be shared: readers and a writer then never block each other."""
+    def share(self) -> None:
+        """Make a new file fit to be shared: readers and a writer then never block each other."""
         with self._outside_transaction() as session:
             session.run("PRAGMA journal_mode = WAL")
 
     def scrub(self) -> None:
         # secure_delete would not do: it misses the copies that rows leave behind when pages split.
+        remain = f"The rows are deleted, but their bytes remain in {self.name}"
         with self._outside_transaction() as session:
-            session.run("VACUUM")
-            if session.rows("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
-                raise StoreError(f"{self.name} is being read by another program, so old bytes remain. Run this again.")
+            try:
+                session.run("VACUUM")
+                busy = session.rows("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]
+            except sqlite3.OperationalError as error:
+                raise StoreError(f"{remain}: {error}. Run this again, with free space of twice its size.") from error
+        if busy:
+            raise StoreError(f"{remain}, as another program is reading it. Run this again.")
 
     def close(self) -> None:
         self._closed = True
@@ -95,7 +100,10 @@ class Sqlite:
             return self._connect()
 
     def give_back(self, session: SqliteSession) -> None:
-        self._pool().append(session)
+        if self._closed:
+            session.connection.close()
+        else:
+            self._pool().append(session)
         if self._turns:
             self._turns.release()
 

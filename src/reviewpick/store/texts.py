@@ -1,11 +1,9 @@
-"""Read and write what users gave: reviews and tips, and the digests of those that were forgotten."""
+"""Read and write what users gave: reviews and tips."""
 
 from __future__ import annotations
 
-import hashlib
 from collections import namedtuple
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
@@ -63,12 +61,6 @@ def of_items(session: Session, item_ids: Sequence[str]) -> tuple[pl.DataFrame, p
     return reviews, tips
 
 
-def batches(session: Session, table: Table, size: int) -> Iterator[pl.DataFrame]:
-    rows = session.stream(f"SELECT {','.join(TABLES[table])} FROM {table} ORDER BY seq")
-    while batch := list(islice(rows, size)):
-        yield to_frame(table, batch)
-
-
 def to_frame(table: Table, rows: Sequence[Row]) -> pl.DataFrame:
     import polars as pl
 
@@ -110,21 +102,6 @@ def insert(session: Session, table: Table, rows: Iterable[Row]) -> None:
 
 def delete(session: Session, table: Table, seqs: Sequence[int]) -> None:
     run_with(session, f"DELETE FROM {table} WHERE seq IN", seqs)
-
-
-def digest(table: Table, review_id: str) -> str:
-    return hashlib.sha256(f"{table}:{review_id}".encode()).hexdigest()[:32]
-
-
-def forgotten(session: Session, digests: Sequence[str] | None = None) -> set[str]:
-    """All the digests of forgotten rows, or those among `digests`."""
-    select = "SELECT digest FROM forgotten"
-    rows = session.rows(select) if digests is None else rows_with(session, f"{select} WHERE digest IN", digests)
-    return {found for (found,) in rows}
-
-
-def mark_forgotten(session: Session, digests: Sequence[str]) -> None:
-    session.insert("forgotten", ("digest",), [(new,) for new in set(digests) - forgotten(session, digests)])
 
 
 def _rows(session: Session, table: Table, key: Key, values: Sequence[object]) -> list[Row]:
