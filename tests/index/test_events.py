@@ -1,6 +1,3 @@
-import json
-
-import numpy as np
 import pytest
 
 import reviewpick
@@ -18,32 +15,14 @@ def visits(arm, visitors, clicked, item="old-mill"):
     return seen + [event._replace(kind="click") for event in seen[:clicked]]
 
 
-def wilson(clicked, visitors):
-    """The rates p at which the score test is just at its limit: (rate - p)^2 = z^2 p (1 - p) / n."""
-    rate, spread = clicked / visitors, 1.959964**2 / visitors
-    return np.sort(np.roots([1 + spread, -2 * rate - spread, rate**2]))
-
-
-@pytest.mark.parametrize(("ours", "theirs"), [((56, 70), (48, 80)), ((0, 10), (0, 20)), ((5, 5), (0, 3))])
-def test_the_interval_joins_the_two_score_intervals(live, ours, theirs):
-    record_events(live, visits("personal", *ours[::-1]) + visits("qtrs", *theirs[::-1]))
-    found, (low, high), (held_low, held_high) = compare_groups(live), wilson(*ours), wilson(*theirs)
-    rate, held = ours[0] / ours[1], theirs[0] / theirs[1]
-    assert found.difference == pytest.approx(rate - held)
-    assert found.interval == pytest.approx(
-        (rate - held - np.hypot(rate - low, held_high - held), rate - held + np.hypot(high - rate, held - held_low))
-    )
-    assert json.loads(json.dumps(found.to_dict()))["held_out"]["rate"] == held
-
-
 def test_a_visitor_counts_once_and_one_in_both_groups_not_at_all(live):
     assert compare_groups(live) is None
     record_events(live, visits("personal", 4, 1) * 2 + visits("personal", 2, 2, "palm-court"))
-    assert compare_groups(live) == (Group(4, 2), Group(0, 0), None, None, 0)
+    assert compare_groups(live) == (Group(4, 2), Group(0, 0), 0)
     assert compare_groups(live, "old-mill").personal == Group(4, 1)
     assert compare_groups(live, "alpine-hut") is None
     record_events(live, [Event("personal-0", "city-central", "impression", "qtrs")])
-    assert compare_groups(live) == (Group(3, 1), Group(0, 0), None, None, 1)
+    assert compare_groups(live) == (Group(3, 1), Group(0, 0), 1)
 
 
 def test_only_sound_events_are_stored_and_not_the_id_as_sent(live, live_path):

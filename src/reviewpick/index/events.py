@@ -1,7 +1,6 @@
-"""The widget's experiment: do visitors click more with personal picks than with the most helpful reviews?"""
+"""Record the widget's impressions and clicks, and count the visitors of its two groups."""
 
 import hashlib
-import math
 import time
 from collections.abc import Iterable
 from typing import Literal, NamedTuple, TypeAlias, get_args
@@ -13,7 +12,6 @@ from reviewpick.store.events import EventRow, put_events, visitors_by_arms
 
 Kind: TypeAlias = Literal["impression", "click"]
 Arm: TypeAlias = Literal["personal", "qtrs"]
-_Z = 1.959964  # for a 95% interval
 
 
 class Event(NamedTuple):
@@ -29,23 +27,11 @@ class Group(NamedTuple):
     visitors: int
     clicked: int
 
-    @property
-    def rate(self) -> float | None:
-        return self.clicked / self.visitors if self.visitors else None
-
 
 class Comparison(NamedTuple):
-    """`difference` is the personal rate less the held-out rate. It and its interval are None while a group is empty."""
-
     personal: Group
     held_out: Group
-    difference: float | None
-    interval: tuple[float, float] | None  # 95%
     in_both: int  # visitors left out, as they were shown both arms
-
-    def to_dict(self) -> dict[str, object]:
-        groups = {"personal": self.personal, "held_out": self.held_out}
-        return self._asdict() | {name: group._asdict() | {"rate": group.rate} for name, group in groups.items()}
 
 
 def record_events(index: Index, events: Iterable[Event]) -> int:
@@ -65,7 +51,7 @@ def record_events(index: Index, events: Iterable[Event]) -> int:
 
 
 def compare_groups(index: Index, item: Id | None = None) -> Comparison | None:
-    """Compare the groups on one item or on all. None if there are no events.
+    """The groups of one item or of all. None if there are no events.
 
     The unit is the visitor, as it is visitors who are put in groups, and one visitor's clicks are not independent.
     """
@@ -76,18 +62,4 @@ def compare_groups(index: Index, item: Id | None = None) -> Comparison | None:
     groups = {first: Group(visitors, clicked) for first, last, visitors, clicked in rows if first == last}
     personal, held_out = (groups.get(arm, Group(0, 0)) for arm in get_args(Arm))
     in_both = sum(visitors for first, last, visitors, _ in rows if first != last)
-    if personal.rate is None or held_out.rate is None:
-        return Comparison(personal, held_out, None, None, in_both)
-    # Newcombe's hybrid score interval, which holds its level for small groups and rare clicks.
-    (below, above), (held_below, held_above) = _wilson_margins(personal), _wilson_margins(held_out)
-    difference = personal.rate - held_out.rate
-    interval = difference - math.hypot(below, held_above), difference + math.hypot(above, held_below)
-    return Comparison(personal, held_out, difference, interval, in_both)
-
-
-def _wilson_margins(group: Group) -> tuple[float, float]:
-    """How far Wilson's score interval reaches below and above the group's rate."""
-    count, rate = group.visitors, group.clicked / group.visitors
-    centre = (group.clicked + _Z**2 / 2) / (count + _Z**2)
-    half = _Z * math.sqrt(count * rate * (1 - rate) + _Z**2 / 4) / (count + _Z**2)
-    return rate - centre + half, centre + half - rate
+    return Comparison(personal, held_out, in_both)

@@ -8,6 +8,7 @@ import numpy as np
 from reviewpick.escape import for_terminal
 from reviewpick.report import headlines, wording
 from reviewpick.report.charts import Axis
+from reviewpick.report.clicks import lift_of
 from reviewpick.report.contrasts import FALSE_DISCOVERY_RATE
 from reviewpick.report.survey import Survey
 
@@ -30,6 +31,7 @@ def page_of(survey: Survey) -> str:
         behind=headlines.items_behind(survey),
         moving=headlines.items_moving(survey, -1) + headlines.items_moving(survey, 1),
         others=others,
+        lift=survey.clicks and lift_of(survey.clicks.personal, survey.clicks.held_out),
         axis=axis if axis and len(axis.names) > 1 else None,
         widest=max(np.max(shares), 0.01),
         listed_items=survey.items[:_ITEMS_LISTED],
