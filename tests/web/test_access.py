@@ -4,7 +4,7 @@ import pytest
 from fastapi import FastAPI
 
 from reviewpick.web import create_app, sign_reader
-from reviewpick.web.app import app_for
+from reviewpick.web.app import api, app_for
 from reviewpick.web.settings import Settings
 
 PICKS = "/v1/items/harbour-view/reviews"
@@ -42,12 +42,11 @@ def statuses(client, routes, bearer=None, **options):
     return {client.request(method, path, json=BODIES.get(path), **options).status_code for method, path in routes}
 
 
-def test_these_lists_hold_every_route(live):
-    app = create_app(live)
+def test_these_lists_hold_every_route():
     listed = [(method, path.partition("?")[0]) for method, path in PUBLIC + PERSONAL + STAFF + WRITES]
     missing = {
         route.path
-        for route in app.routes
+        for route in api().routes
         if not any(route.path_regex.match(path) and method in route.methods for method, path in listed)
     }
     assert missing == {"/v1/events", "/docs", "/docs/oauth2-redirect", "/openapi.json", "/static-offline-docs"}
@@ -59,6 +58,7 @@ def test_each_route_refuses_a_missing_wrong_or_expired_credential(serve, live, k
     for bearer in (None, "wrong", key[:-1], key + "x", sign_reader("light-sleeper", key, seconds=-1)):
         assert statuses(client, closed, bearer) == {401}
     assert statuses(client, closed, auth=("staff", "wrong")) == {401}
+    assert statuses(client, [("HEAD", path) for _, path in PERSONAL]) <= {401, 405}
     for header in (b"Bearer", b"Bearer \xe9\xff", b"Basic !", b"Basic /w==", key.encode()):
         assert statuses(client, closed, headers={"Authorization": header}) == {401}
     assert live.info() == before
@@ -136,11 +136,15 @@ def test_only_listed_origins_may_read_replies(serve, key):
     assert allowed["access-control-allow-origin"] == SHOP
     assert "access-control-allow-credentials" not in allowed
     assert "access-control-allow-origin" not in client.get(PICKS, headers={"Origin": "https://other.example"}).headers
+    assert allowed["vary"] == "Origin"
+    asking = {"Access-Control-Request-Method": "GET", "Access-Control-Request-Headers": "authorization"}
+    assert client.options(PICKS, headers=asking | {"Origin": SHOP}).headers["access-control-allow-origin"] == SHOP
+    assert client.options(PICKS, headers=asking | {"Origin": "https://other.example"}).status_code == 400
 
 
 def test_personal_replies_are_not_cached(staff):
     for _, path in [*PERSONAL, ("GET", f"{PICKS}?cares=noise")]:
-        assert staff.get(path).headers["cache-control"] == "private, no-store"
+        assert staff.get(path).raise_for_status().headers["cache-control"] == "private, no-store"
 
 
 def test_public_replies_hold_no_author_id(serve, live, key):

@@ -24,6 +24,7 @@ def test_find_an_item_and_a_reader_and_compare_methods(page, serve, live):
     page.get_by_role("checkbox", name="perview").check()
     for method in ("personal", "ptrs", "qtrs", "perview"):
         expect_column(page, live, method, "old-mill", "food-lover")
+    expect(page.locator("[aria-live]")).to_contain_text("read by food-lover")
     overview = live.select("old-mill", "food-lover").overview
     expect(page.get_by_role("rowheader")).to_have_text([topic.aspect for topic in overview])
 

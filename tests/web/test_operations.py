@@ -1,3 +1,4 @@
+import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from reviewpick.web import create_app
@@ -22,7 +23,11 @@ def test_a_failing_index_is_a_503_with_its_path_only_in_the_log(staff, live, cap
     assert "live.db" in caplog.text
 
 
-def test_an_unforeseen_error_is_json_with_no_detail(host, live, monkeypatch):
-    monkeypatch.setattr(live, "overview", lambda item: {}["private"])
-    reply = host(create_app(live)).get("/v1/items/old-mill/overview")
-    assert reply.json()["status"] == reply.status_code == 500 and "private" not in reply.text
+@pytest.mark.parametrize(("route", "method"), [("overview", "overview"), ("reviews", "select")])
+def test_an_unforeseen_error_is_json_with_no_detail(host, live, monkeypatch, route, method):
+    monkeypatch.setattr(live, method, lambda item: {}["secret"])
+    client = host(create_app(live, origins=["https://shop.example"]))
+    reply = client.get(f"/v1/items/old-mill/{route}", headers={"Origin": "https://shop.example"})
+    assert reply.json()["status"] == reply.status_code == 500 and "secret" not in reply.text
+    assert {"cache-control", "access-control-allow-origin"} <= set(reply.headers)
+    assert client.get("/health").status_code == 200  # and not sent down the connection that was dropped

@@ -53,7 +53,9 @@ def test_a_bad_request_is_json_that_names_the_cause(serve):
     for path, status, cause in [
         (f"{PICKS}?k=51", 422, "k: Input should be less than or equal to 50"),
         (f"{PICKS}?k=few", 422, "k: "),
-        (f"{PICKS}?care=noise", 422, "care: "),
+        (f"{PICKS}?care=noise", 422, "no field 'care'. Did you mean 'cares'?"),
+        (f"{PICKS}?stars={'1,' * 5}1", 422, "stars: List should have at most 5"),
+        ("/v1/items/old-mill/interests?usr=food-lover", 422, "Did you mean 'user'?"),
         (f"{PICKS}?method=best", 422, "'personal'"),
         (f"{PICKS}?alpha=0.5", 422, "no option of the method personal"),
         (f"{PICKS}?aspect=nois", 422, "Did you mean 'noise'"),

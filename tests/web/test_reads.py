@@ -7,10 +7,11 @@ def test_items_overview_interests_and_profile_are_the_librarys(staff, live):
     assert [row["item_id"] for row in staff.get("/v1/items?search=MILL").json()] == ["old-mill"]
     assert len(staff.get("/v1/items?limit=2").json()) == 2
     assert staff.get("/v1/items/old-mill/overview").json() == [topic._asdict() for topic in live.overview("old-mill")]
-    assert staff.get("/v1/items/old-mill/interests?user=food-lover&predictor=paid").json() == (
-        live.interests("old-mill", "food-lover", predictor="paid")
+    assert staff.get("/v1/items/old-mill/interests?user=food-lover&predictor=paid+ucf").json() == (
+        live.interests("old-mill", "food-lover", predictor="paid+ucf")
     )
     assert staff.get("/v1/readers/food-lover/profile").json() == live.profile("food-lover").to_dict()
+    assert staff.get("/v1/readers/nobody/profile").status_code == 404
     assert staff.get("/v1/readers?search=light-sl").json() == [
         {"user_id": "light-sleeper", "author": "light-sleeper", "reviews": 3}
     ]

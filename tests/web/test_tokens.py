@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reviewpick.web import sign_reader
-from reviewpick.web.tokens import is_signed_for
+from reviewpick.web.tokens import expiry_of, is_signed_for
 
 KEY = "an-invented-key-for-tests"
 
@@ -22,9 +22,10 @@ def test_a_token_follows_the_documented_recipe():
 @given(st.text(), st.text())
 def test_a_token_holds_for_its_reader_alone(user, other):
     token = sign_reader(user, KEY)
-    assert is_signed_for(token, user, KEY)
-    assert is_signed_for(token, other, KEY) == (other == user)
-    assert not is_signed_for(other, user, KEY)
+    expiry = expiry_of(token)
+    assert is_signed_for(token, expiry, user, KEY)
+    assert is_signed_for(token, expiry, other, KEY) == (other == user)
+    assert expiry_of(other) is None
 
 
 def test_signing_loads_nothing_heavy():

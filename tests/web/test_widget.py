@@ -107,6 +107,12 @@ def test_a_long_review_shows_its_highlights_first_and_fits_a_phone(new_page, pas
     assert page.evaluate("document.documentElement.scrollWidth") <= 320
 
 
+def test_an_excerpt_ends_with_its_sentence_though_no_space_follows(page, paste, live):
+    live.add([{"item_id": "inn", "text": "The breakfast was delicious.We drove up. " + "It was a Tuesday. " * 30}])
+    paste(page, {"item": "inn"})
+    expect(page.locator(".text")).to_have_text("The breakfast was delicious. …")
+
+
 def test_with_no_page_of_all_reviews_it_lists_them_itself(page, paste, live):
     paste(page)
     page.get_by_role("button", name="See all 99 reviews").click()

@@ -44,7 +44,8 @@ def test_a_bad_write_changes_nothing(staff, live):
     faults = [{"rating": 9}, {"body": "x"}, {"item_id": None}, {"date": "soon"}, {"review_id": "r001"}]
     bodies = [{}, {"reviews": path}, {"reviews": [path]}, {"tips": path}, {"reviews": [good] * (limits.BATCH + 1)}]
     bodies.append({"reviews": [good | {"review_id": 7}, good | {"review_id": "7", "text": "Edited."}]})
-    assert staff.delete("/v1/readers/").status_code == 422
+    assert staff.delete("/v1/readers/").status_code == staff.delete("/v1/readers/%20").status_code == 422
+    assert staff.post("/v1/reviews", data={"reviews": "x"}).status_code == 415
     for body in bodies + [{"reviews": [good, good | {"text": "Bad."} | fault]} for fault in faults]:
         assert staff.post("/v1/reviews", json=body).json().get("status") == 422, body
     assert live.info() == before

@@ -29,7 +29,7 @@ def check_reader(request: Request, settings: Settings, user: str) -> None:
     token = _credential(request, "bearer")
     if settings.api_key is None or (expiry := tokens.expiry_of(token)) is None or _is_key(token, settings):
         _check_staff(request, settings, "the API key or this reader's token")
-    elif not tokens.is_signed_for(token, user, settings.api_key):
+    elif not tokens.is_signed_for(token, expiry, user, settings.api_key):
         raise HTTPException(403, "The token was not signed for this reader with this server's key. Sign a new one.")
     elif expiry <= time.time():
         raise _unauthorised("The token has expired. Sign a new one.")

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from fastapi import FastAPI
-from fastapi.middleware.cors import CORSMiddleware
 from fastapi_offline import FastAPIOffline
+from starlette.types import ASGIApp
 
 import reviewpick
 from reviewpick.index.index import Index
@@ -15,11 +15,12 @@ from reviewpick.web.failures import handle_failures
 from reviewpick.web.gate import Gate
 from reviewpick.web.service import Service
 from reviewpick.web.settings import Settings
+from reviewpick.web.shortcut import Shortcut
 
 
 def create_app(
     index: Index | Place, *, api_key: str | None = None, origins: Sequence[str] = (), events: bool = False
-) -> FastAPI:
+) -> ASGIApp:
     """The service as an ASGI app, to run or to mount in your own. `index` is an index, or where one is.
 
     Writes, `user=` and the explorer always need `api_key`, or a reader's token signed with it. `origins` are the
@@ -29,7 +30,11 @@ def create_app(
     return app_for(index if isinstance(index, Index) else reviewpick.open(index), settings)
 
 
-def app_for(index: Index, settings: Settings) -> FastAPI:
+def app_for(index: Index, settings: Settings) -> ASGIApp:
+    return Gate(Shortcut(api()), Service(index, settings))
+
+
+def api() -> FastAPI:
     # The docs page gets its scripts from here, as one from elsewhere could read whatever staff can.
     app = FastAPIOffline(
         title="reviewpick",
@@ -38,20 +43,9 @@ def app_for(index: Index, settings: Settings) -> FastAPI:
         redoc_url=None,
         redirect_slashes=False,
     )
-    app.state.service = service = Service(index, settings)
-    # First in line, as each route that is tried costs every request after it.
-    app.router.routes[:0] = [r for part in (picks, reads, writes, operations, pages) for r in part.route.router.routes]
+    for part in (picks, reads, writes, operations, pages):
+        app.routes.extend(part.route.declared)
     handle_failures(app)
-    if settings.origins:
-        app.add_middleware(
-            CORSMiddleware,
-            allow_origins=settings.origins,
-            allow_methods=["GET", "POST"],
-            allow_headers=["Authorization"],
-            allow_private_network=True,
-            max_age=7200,
-        )
-    app.add_middleware(Gate, service=service)
     describe = app.openapi
 
     def openapi() -> dict[str, Any]:

@@ -2,12 +2,13 @@
 
 import datetime
 from collections import Counter
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
+from collections.abc import KeysView
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, Field, StrictInt, field_validator
+from pydantic import BaseModel, ConfigDict, Field, StrictInt, field_validator, model_validator
 
 from reviewpick.index.events import Arm, Kind
-from reviewpick.index.request import METHOD_OPTIONS, PREDICTORS
+from reviewpick.index.request import METHOD_OPTIONS, PREDICTORS, unknown
 from reviewpick.web import limits
 
 if TYPE_CHECKING:
@@ -24,6 +25,19 @@ Text: TypeAlias = Annotated[str, Field(min_length=1)]
 
 class Input(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+    names: ClassVar[KeysView[str]]
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **_: Any) -> None:
+        cls.names = cls.model_fields.keys()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_names(cls, given: Any) -> Any:
+        """Stop at the first wrong name. Pydantic would list them all, and a body may have many thousands."""
+        if isinstance(given, dict) and not given.keys() <= cls.names:
+            raise unknown("field", next(name for name in given if name not in cls.names)[:100], cls.names)
+        return given
 
 
 class Options(Input):
@@ -49,7 +63,7 @@ class PicksQuery(Options):
     """Fit all the picks into this many words."""
     shown: list[Name] | None = Field(None, max_length=limits.SHOWN)
     """The ids of earlier picks, to get the next ones."""
-    stars: list[Annotated[int, Field(ge=1, le=5)]] | None = None
+    stars: list[Annotated[int, Field(ge=1, le=5)]] | None = Field(None, max_length=5)
     """Only these ratings."""
     since: datetime.date | None = None
     until: datetime.date | None = None
@@ -65,6 +79,29 @@ class PicksQuery(Options):
     def _split(cls, stars: Any) -> Any:
         """`stars=1,2` is `stars=1&stars=2`."""
         return stars and [star for given in stars for star in given.split(",")]
+
+
+class InterestsQuery(Input):
+    user: Name = ""
+    predictor: Predictor = "personal"
+
+    @field_validator("predictor", mode="before")
+    @classmethod
+    def _restore_plus(cls, name: str) -> str:
+        """In an address, `paid+ucf` is read as `paid ucf`."""
+        return name.replace(" ", "+")
+
+
+class Listing(Input):
+    limit: int = Field(20, ge=1, le=limits.PAGE)
+
+
+class Search(Listing):
+    search: Name = ""
+
+
+class Page(Listing):
+    offset: Count = 0
 
 
 class Pair(Input):

@@ -1,13 +1,10 @@
 """The route that sits in a page's path: one reader's picks for one item."""
 
 from typing import Annotated, Any
-from urllib.parse import parse_qs
 
 import orjson
 from anyio import to_thread
 from fastapi import Query, Request, Response
-from fastapi.exceptions import RequestValidationError
-from pydantic import ValidationError
 
 from reviewpick.index.browsing import file_of
 from reviewpick.index.results import Selection
@@ -18,24 +15,13 @@ from reviewpick.web.service import Service, service_of
 
 route = Routes("Picks")
 
-_REPEATABLE = {"cares", "history", "shown", "stars"}
 _QUICK_OPTIONS = {"user", "k", "method"}
 _QUICK_K = 10
 _QUICK_REVIEWS = 2_000
 _MOST_QUICK_ITEMS = 100_000
 
 
-async def _handle(request: Request) -> Response:
-    """Validate the query as FastAPI would, but in one step: a field at a time takes longer than the picks do."""
-    given = parse_qs(request.scope["query_string"].decode(errors="replace"))
-    try:
-        query = PicksQuery.model_validate({name: v if name in _REPEATABLE else v[-1] for name, v in given.items()})
-    except ValidationError as error:
-        raise RequestValidationError(error.errors()) from None
-    return await picks(request, request.path_params["item"], query)
-
-
-@route("GET /v1/items/{item:path}/reviews", access.PUBLIC_OR_READER, handler=_handle, response_model=replies.Selection)
+@route("GET /v1/items/{item:path}/reviews", access.PUBLIC_OR_READER, response_model=replies.Selection)
 async def picks(request: Request, item: str, query: Annotated[PicksQuery, Query()]) -> Response:
     """Pick `k` of an item's reviews for one reader, with highlights and reasons."""
     service = service_of(request)

@@ -5,21 +5,20 @@ from typing import Annotated, Any
 from anyio import to_thread
 from fastapi import HTTPException, Query, Request, Response
 
-from reviewpick.errors import UnknownItemError
+from reviewpick.errors import RequestError, UnknownItemError
 from reviewpick.index.browsing import find_readers, newest_reviews
-from reviewpick.web import access, limits, replies
-from reviewpick.web.inputs import Batch, Name, Predictor, rows_of
+from reviewpick.web import access, replies
+from reviewpick.web.inputs import Batch, InterestsQuery, Page, Search, rows_of
 from reviewpick.web.routing import Routes
 from reviewpick.web.service import Served
 
 route = Routes("Items and readers")
-Limit = Annotated[int, Query(ge=1, le=limits.PAGE)]
 
 
 @route("GET /v1/items", access.STAFF, response_model=list[replies.Item])
-def items(service: Served, search: Name = "", limit: Limit = 20) -> Any:
+def items(service: Served, query: Annotated[Search, Query()]) -> Any:
     """The items whose id or name holds every word of `search`, the most reviewed first."""
-    return [row._asdict() for row in service.index.items(search, limit=limit)]
+    return [row._asdict() for row in service.index.items(query.search, limit=query.limit)]
 
 
 @route("GET /v1/items/{item:path}/overview", access.PUBLIC, response_model=list[replies.Topic])
@@ -30,35 +29,36 @@ def overview(service: Served, item: str) -> Any:
 
 
 @route("GET /v1/items/{item:path}/all-reviews", access.PUBLIC, response_model=list[replies.Review])
-def all_reviews(
-    service: Served, item: str, offset: Annotated[int, Query(ge=0, le=10**9)] = 0, limit: Limit = 20
-) -> Any:
+def all_reviews(service: Served, item: str, query: Annotated[Page, Query()]) -> Any:
     """A page of all the item's reviews, the newest first."""
     service.check_item(item)
-    return newest_reviews(service.index, item, offset, limit)
+    return newest_reviews(service.index, item, query.offset, query.limit)
 
 
 @route("GET /v1/items/{item:path}/interests", access.PUBLIC_OR_READER)
 def interests(
-    request: Request, service: Served, item: str, user: Name = "", predictor: Predictor = "personal"
+    request: Request, service: Served, item: str, query: Annotated[InterestsQuery, Query()]
 ) -> dict[str, float]:
     """What a reader is predicted to care about in an item: weights by aspect, summing to 1."""
-    if user:
-        access.check_reader(request, service.settings, user)
+    if query.user:
+        access.check_reader(request, service.settings, query.user)
     service.check_item(item)
-    return service.index.interests(item, user, predictor=predictor)
+    return service.index.interests(item, query.user, predictor=query.predictor)
 
 
 @route("GET /v1/readers", access.STAFF, response_model=list[replies.Reader])
-def readers(service: Served, search: Name = "", limit: Limit = 20) -> Any:
+def readers(service: Served, query: Annotated[Search, Query()]) -> Any:
     """Readers whose id begins with `search`."""
-    return [row._asdict() for row in find_readers(service.index, search, limit)]
+    return [row._asdict() for row in find_readers(service.index, query.search, query.limit)]
 
 
 @route("GET /v1/readers/{user:path}/profile", access.READER, response_model=replies.Profile)
 def profile(service: Served, user: str) -> Any:
     """A reader's keywords and named things, each with its tone."""
-    return service.index.profile(user).to_dict()
+    try:
+        return service.index.profile(user).to_dict()
+    except RequestError as error:  # the reader has written nothing
+        raise HTTPException(404, str(error)) from None
 
 
 @route("POST /v1/batch", access.STAFF, fails=(404,), response_model=list[replies.BatchPick])

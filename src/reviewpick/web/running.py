@@ -1,15 +1,16 @@
 """Run the service under uvicorn, in this process or in several."""
 
 import dataclasses
+import gc
 import json
 import os
 import socket
 import sys
 import tempfile
-from functools import partial
+from typing import Any
 
 import uvicorn
-from fastapi import FastAPI
+from starlette.types import ASGIApp
 
 import reviewpick
 from reviewpick.errors import RequestError
@@ -33,22 +34,29 @@ def free_address(host: str, port: int) -> tuple[str, int]:
 
 def run(index: Index, place: str, settings: Settings, host: str, port: int, workers: int) -> None:
     """Serve until stopped. With several workers, each opens `place` for itself."""
-    # No access log: its lines would hold readers' ids and interests.
-    serve = partial(uvicorn.run, host=host, port=port, access_log=False, log_level="warning", server_header=False)
     if workers == 1:
-        return serve(_app(index, settings))
+        return run_app(app_for(index, settings), host=host, port=port)
     with tempfile.TemporaryDirectory(prefix="reviewpick-metrics-") as folder:
         os.environ.setdefault("PROMETHEUS_MULTIPROC_DIR", folder)
         os.environ[_HANDOVER] = json.dumps([place, dataclasses.asdict(settings)])
-        return serve(f"{__name__}:{worker_app.__name__}", factory=True, workers=workers)
+        return run_app(f"{__name__}:{worker_app.__name__}", host=host, port=port, factory=True, workers=workers)
 
 
-def worker_app() -> FastAPI:
+def run_app(app: ASGIApp | str, **options: Any) -> None:
+    _tune_interpreter()
+    # No access log: its lines would hold readers' ids and interests.
+    uvicorn.run(app, access_log=False, log_level="warning", server_header=False, **options)
+
+
+def worker_app() -> ASGIApp:
     place, settings = json.loads(os.environ[_HANDOVER])
-    return _app(reviewpick.open(place), Settings(**settings))
+    _tune_interpreter()
+    return app_for(reviewpick.open(place), Settings(**settings))
 
 
-def _app(index: Index, settings: Settings) -> FastAPI:
+def _tune_interpreter() -> None:
     # A quick request gives up the interpreter at every SQL call, and by default waits 5 ms each time for a busy thread.
     sys.setswitchinterval(0.0005)
-    return app_for(index, settings)
+    # The cache is many small objects that hold no cycles, and by default the collector keeps pausing to walk them.
+    gc.freeze()
+    gc.set_threshold(20_000)

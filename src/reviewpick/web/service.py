@@ -12,6 +12,8 @@ from reviewpick.web.metrics import Metrics
 from reviewpick.web.settings import Settings
 from reviewpick.web.throttle import Throttle
 
+SCOPE_KEY = "reviewpick.service"
+
 
 class Service:
     def __init__(self, index: Index, settings: Settings) -> None:
@@ -30,7 +32,7 @@ class Service:
 
 
 def service_of(request: Request) -> Service:
-    service: Service = request.app.state.service
+    service: Service = request.scope[SCOPE_KEY]
     return service
 
 

@@ -22,9 +22,9 @@ def expiry_of(token: str) -> int | None:
     return int(form[1]) if form else None
 
 
-def is_signed_for(token: str, user: str, api_key: str) -> bool:
-    expiry = expiry_of(token)
-    return expiry is not None and hmac.compare_digest(token, _token(user, api_key, expiry))
+def is_signed_for(token: str, expiry: int, user: str, api_key: str) -> bool:
+    """`expiry` is the token's own, from `expiry_of`."""
+    return hmac.compare_digest(token, _token(user, api_key, expiry))
 
 
 def check_key(api_key: str) -> None:
@@ -36,4 +36,4 @@ def check_key(api_key: str) -> None:
 
 def _token(user: str, api_key: str, expiry: int) -> str:
     message = f"reader:{expiry}:{user}".encode(errors="surrogatepass")
-    return f"{expiry}.{hmac.new(api_key.encode(), message, 'sha256').hexdigest()}"
+    return f"{expiry}.{hmac.digest(api_key.encode(), message, 'sha256').hex()}"

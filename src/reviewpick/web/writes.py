@@ -17,7 +17,7 @@ from reviewpick.web.service import Served, Service
 from reviewpick.web.throttle import too_many
 
 route = Routes("Writes")
-Named = Annotated[str, Path(min_length=1)]  # an erasure with its id missing must not seem to have worked
+Named = Annotated[str, Path(pattern=r"\S")]  # an erasure with its id missing must not seem to have worked
 
 
 @route("POST /v1/reviews", access.WRITER, response_model=replies.Changes)

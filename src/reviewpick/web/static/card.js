@@ -67,7 +67,7 @@ function marked(letters, ranges, highlights, words) {
   const nodes = [];
   const cut = (start, end) => letters.slice(start, end).join("");
   for (const [first, last] of ranges) {
-    if (first > 0) nodes.push(nodes.length ? " … " : "… ");
+    if (first > 0) nodes.push(nodes.length ? "\u00a0… " : "…\u00a0");
     let at = first;
     for (const highlight of highlights) {
       const [start, end, tone] = [Math.max(highlight.start, at), Math.min(highlight.end, last), toneOf(highlight)];
@@ -78,5 +78,5 @@ function marked(letters, ranges, highlights, words) {
     }
     nodes.push(cut(at, last));
   }
-  return ranges.at(-1)[1] < letters.length ? [...nodes, " …"] : nodes;
+  return ranges.at(-1)[1] < letters.length ? [...nodes, "\u00a0…"] : nodes;
 }

@@ -25,7 +25,7 @@ function excerptOf(letters, highlights) {
 
   const ranges = [];
   for (const { start, end } of passages.filter((passage) => kept.has(passage))) {
-    const [last, stop] = [ranges.at(-1), wordEnd(letters, Math.min(end, start + 2 * SHORT))];
+    const [last, stop] = [ranges.at(-1), Math.min(end, wordEnd(letters, start + 2 * SHORT))];
     if (last && start - last[1] <= NEAR) last[1] = stop;
     else ranges.push([!last && start <= NEAR ? 0 : start, stop]);
   }

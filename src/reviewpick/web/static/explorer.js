@@ -43,6 +43,7 @@ async function compare() {
     byId("about").replaceChildren(...aboutOf(selection, general));
     byId("columns").replaceChildren(...columns);
     byId("status").textContent = "";
+    byId("announcement").textContent = `Picks for ${selection.item_name ?? item}${user && `, read by ${user}`}. ${cares}`;
     byId("results").hidden = false;
   } catch (error) {
     if (signal.aborted) return;
@@ -59,7 +60,13 @@ function aboutOf({ item_id: id, item_name: name, mean_rating: rating, review_cou
     h("h2", { dir: "auto" }, name ?? id),
     h("p.summary", {}, rating != null && [starsOf(rating, words), ` ${rating.toFixed(1)} · `], reviewCount(count)),
     chartOf(overview, general, choose),
-    h("details", {}, h("summary", {}, "Put it on a page"), h("pre", {}, snippet)),
+    h(
+      "details",
+      {},
+      h("summary", {}, "Put it on a page"),
+      h("p", {}, "List the page's site with --origin, and paste in:"),
+      h("pre", {}, snippet),
+    ),
   ];
 }
 

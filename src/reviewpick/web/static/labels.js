@@ -9,7 +9,7 @@ const LABELS = {
   stars: "{rating} out of 5 stars",
   topicsQuestion: "What matters to you?",
   moreTopics: "More topics",
-  askLabel: "Or say it in your own words",
+  askLabel: "Or type your own",
   ask: "Find reviews",
   noMatch: "No review mentions {topics}.",
   updated: { one: "Showing {count} review.", other: "Showing {count} reviews." },
