@@ -25,6 +25,7 @@ PARTS = {
     "python": "calls.every_feature",
     "commands": "commands.every_feature",
     "http": "service.every_feature",
+    "load": "service.under_load",
     "postgres": "clusters.on_postgres",
     "spark": "clusters.on_spark",
 }

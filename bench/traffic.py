@@ -27,12 +27,12 @@ class Ask(NamedTuple):
         return {"item_id": self.item, "user_id": self.user, "rating": 4, "text": f"{text} {self.phrase}."}
 
 
-def page_views(table: Path, count: int, items: pl.Series | None = None) -> list[pl.DataFrame]:
+def page_views(table: Path, count: int, items: pl.Series | None = None, rounds: int = ROUNDS) -> list[pl.DataFrame]:
     """Rounds of (item, reader) pairs. Each item and reader comes up as often as they have reviews."""
     ids = pl.read_parquet(table, columns=["item_id", "user_id"])
     known = ids["user_id"].drop_nulls()
     columns = ids["item_id"] if items is None else items, known if len(known) else ids["user_id"]
-    drawn = [column.sample(ROUNDS * count, with_replacement=True, seed=seed) for seed, column in enumerate(columns)]
+    drawn = [column.sample(rounds * count, with_replacement=True, seed=seed) for seed, column in enumerate(columns)]
     return list(pl.DataFrame(drawn).iter_slices(count))
 
 
