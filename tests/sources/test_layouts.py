@@ -134,6 +134,13 @@ def test_layout(layout):
     assert reading.report.tables[0].roles.layout == layout
 
 
+def test_shop_databases_keep_out_guests_and_unapproved_rows():
+    magento = "entity_pk_value,entity_id,status_id,detail\n11,1,1,Shown\n11,1,2,Waiting\n11,1,3,Refused\n"
+    assert Reading(io.StringIO(magento)).whole().select("item_id", "text").rows() == [("11", "Shown")]
+    presta = "id_product_comment,id_product,id_customer,content,grade,validate\n5,11,0,Shown,4,1\n6,11,8,Waiting,1,0\n"
+    assert Reading(io.StringIO(presta)).whole().rows() == [("11", "5", None, "Shown", 4)]
+
+
 def test_yelp_tips():
     tip = {"user_id": "u8", "business_id": "b1", "text": "Try the soup", "date": DAY, "compliment_count": 1}
     table = Reading(io.StringIO(lines(tip))).whole()

@@ -10,6 +10,8 @@ TEXTS = [f"The handle came off after {row} days of use." for row in ROWS]
 OTHERS = [f"We are sorry and will send you part {row} today." for row in ROWS]
 ITEMS = [f"Kettle {row // 6}" for row in ROWS]
 STARS = [row % 5 + 1 for row in ROWS]
+AVERAGES = [3 + row % 7 / 10 for row in ROWS]
+PAGES = [f"https://shop.test/{row // 6}?page={row % 2}" for row in ROWS]
 NAMES = [f"Person {row}" for row in ROWS]
 
 
@@ -24,6 +26,42 @@ def test_names_in_any_case_spacing_or_language():
     assert found == {"item_id": "PRODUCT-ID", "text": "Review Body", "rating": "starRating"}
     found = roles({"Artikelnummer": ITEMS, "Kommentar": TEXTS, "Bewertung": STARS, "Antwort": OTHERS})
     assert found == {"item_id": "Artikelnummer", "text": "Kommentar", "rating": "Bewertung"}
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("Référence produit", "Commentaire", "Note", "Titre de l'avis"),
+        ("Артикул", "Текст отзыва", "Рейтинг", "Заголовок"),
+        ("商品番号", "レビュー本文", "評価", "レビュータイトル"),
+        ("beer/beerId", "review_comment_message", "ratings.overall", "review_comment_title"),
+        ("external_product_id", "product_review", "product_rating", "title_review"),
+        ("Which product did you buy?", "Any comments?", "How satisfied were you?", "Subject"),
+    ],
+)
+def test_names_as_exports_and_forms_spell_them(names):
+    found = roles(dict(zip(names, [ITEMS, TEXTS, STARS, OTHERS], strict=True)))
+    assert (found["item_id"], found["text"], found["rating"], found["title"]) == names
+
+
+def test_what_describes_the_item_is_not_the_reviews():
+    numbers = [row // 6 + 1 for row in ROWS]
+    cells = {"book": ITEMS, "author": [f"Writer {n}" for n in numbers], "stars": numbers, "votes": numbers}
+    found = roles(cells | {"body": TEXTS, "reviewer": NAMES, "score": STARS})
+    assert found == {"text": "body", "item_id": "book", "item_name": "book", "author": "reviewer", "rating": "score"}
+
+
+def test_a_title_that_sorts_the_file_names_the_item_and_an_empty_one_does_not():
+    assert roles({"title": ITEMS, "body": TEXTS})["item_id"] == "title"
+    assert "item_id" not in roles({"title": "", "body": TEXTS})
+
+
+def test_the_pages_of_one_list_are_one_item():
+    assert roles({"body": TEXTS, "url": [f"https://shop.test/a?page={row // 6}" for row in ROWS]}) == {"text": "body"}
+
+
+def test_a_stock_remark_is_not_the_review():
+    assert roles({"Remarks": "checked", "Thoughts": TEXTS}) == {"text": "Thoughts"}
 
 
 def test_unknown_names_are_worked_out_from_values():
@@ -73,6 +111,12 @@ def test_a_bare_name_that_follows_the_items_is_the_items():
         ({"First box": TEXTS, "Second box": OTHERS}, '--column "text=First box" or', {"text": "first_box"}),
         ({"review": ["Super!"] * 24, "summary": TEXTS}, "--column text=summary", {"text": "summary"}),
         ({"body": TEXTS, "stars": STARS, "rating": STARS[::-1]}, "--column rating=stars", {"rating": "stars"}),
+        ({"notes": OTHERS, "thoughts": TEXTS}, "--column text=notes or --column text=thoughts", {"text": "thoughts"}),
+        ({"body": TEXTS, "stars": 4, "score": STARS}, "rating=stars or --column rating=score", {"rating": "score"}),
+        ({"body": TEXTS, "rating": AVERAGES, "score": STARS}, "--column rating=score", {"rating": "score"}),
+        ({"body": TEXTS, "source": PAGES}, "--column item_id=source, or", {"item_id": "source"}),
+        ({"body": TEXTS, "place": ITEMS}, "--column item_id=place, or", {"item_id": ""}),
+        ({"body": TEXTS, "firm": ITEMS, "branch": STARS}, "item_id=branch or", {"item_id": "firm"}),
         ({"body": TEXTS, "name": ITEMS}, "--column item_id=name or --column author=name", {"item_id": "name"}),
         ({"body": TEXTS, "id": ITEMS}, "--column item_id=id, or --column item_id= for none", {"item_id": ""}),
         ({"body": TEXTS, "hotel_id": ITEMS, "book_id": STARS}, "--column item_id=book_id", {"item_id": "book_id"}),
@@ -102,6 +146,9 @@ def test_pros_and_cons_become_one_text():
     [
         ("Status", "Approved", "SPAM"),
         ("published", "true", "false"),
+        ("status", "1", "0"),
+        ("Statut", "Publié", "Refusé"),
+        ("May we publish your review?", "Yes", "No"),
         ("is_hidden", "0", "1"),
         ("deleted_at", None, "2024-01-01"),
     ],

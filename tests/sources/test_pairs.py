@@ -35,3 +35,8 @@ def test_an_item_is_not():
         read_pairs(io.StringIO("item_id,user_id\n1,a\n,b\n"))
     with pytest.raises(SourceError, match="No column names the item"):
         read_pairs(io.StringIO("thing,user_id\nx,a\n"))
+
+
+def test_a_second_column_that_is_not_the_reader_is_not_passed_over():
+    with pytest.raises(SourceError, match='No column names the reader among "item_id", "visitor"'):
+        read_pairs([{"item_id": "a", "visitor": "u1"}])

@@ -39,6 +39,19 @@ def test_an_open_scale_is_asked_for(cells):
         column("rating", cells)
 
 
+def test_low_ratings_are_not_taken_for_stars_against_the_evidence():
+    low = pl.DataFrame({"body": [f"Review {row}" for row in range(40)], "score": [2, 4] * 20})
+    high = low.with_columns(pl.col("score") + 6)
+    for source in (low.with_columns(average_score=8.4), [low, high]):
+        with pytest.raises(SourceError, match=r"is above 5, but some in .* are.*--rating-scale"):
+            read(source)
+    assert read([low, high.rename({"body": "text"})])["rating"][0] == 2
+    booking = {"Positive_Review": "Bed", "Negative_Review": "Noise", "Reviewer_Score": 4, "Average_Score": 4.9}
+    assert read([booking])["rating"][0] == 2
+    assert column("On a scale of 1 to 10, how would you rate us?", ["4", "2"]) == [2, 1]
+    assert column("How likely are you to recommend us?", ["0", "10", "10"]) == [1, 5, 5]
+
+
 def test_a_named_scale_settles_it():
     assert column("rating", ["0", "2", "4"], rating_scale="0-4") == [1, 3, 5]
     assert column("rating", ["4", "7"], rating_scale=5) == [4, None]
@@ -81,6 +94,7 @@ def test_one_date_anywhere_settles_the_order():
 def test_counts():
     cells = {"1,234": 1234, "1.234": 1234, "1 234": 1234, "12.0": 12, "1.2K": 1200, "[13, 14]": 13, "[3,120]": 3}
     cells |= {"3/4": 3, "5 of 9": 5, "One person found this helpful": 1, "-2": 0, "0.75": None, "99999999999": None}
+    cells |= {"1" + ",000" * 200: None}
     assert column("helpful_votes", cells) == list(cells.values())
 
 

@@ -92,8 +92,9 @@ def _show_columns(table: TableReport, others: int) -> None:
 
 
 def _short(cell: object, length: int) -> str:
-    text = f"{cell:g}" if isinstance(cell, float) else " ".join(str(cell).split())
-    return text if len(text) <= length else text[: length - 3] + "..."
+    from reviewpick.sources.messages import excerpt
+
+    return excerpt(f"{cell:g}" if isinstance(cell, float) else cell, length)
 
 
 def _as_dict(report: Report, sample: pl.DataFrame, items: int) -> dict[str, Any]:

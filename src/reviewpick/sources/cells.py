@@ -11,7 +11,7 @@ FEW = 32  # up to here, a Python loop is quicker than starting a polars query
 
 # How programs spell "no value" in a text file.
 MISSING = r"NaN|nan|NaT|null|NULL|None|undefined|N/A|n/a|<NA>|\\N|#N/A|#(?:VALUE|REF|DIV/0|NUM|NULL)!|#NAME\?"
-_MISSING = re.compile(rf"\s*(?:{MISSING}|NA|-+|–|—)?\s*")
+_MISSING = re.compile(rf"\s*(?:{MISSING}|NA|Null|-+|–|—)?\s*")
 
 
 def is_missing(value: object) -> bool:

@@ -1,13 +1,11 @@
 """Settle which column tells items apart, where the names alone do not."""
 
-import re
-
 import polars as pl
 
 from reviewpick.errors import SourceError
 from reviewpick.sources import evidence
 from reviewpick.sources.messages import ambiguous, option
-from reviewpick.sources.vocabulary import WORDS, is_loose, key
+from reviewpick.sources.vocabulary import is_loose, is_named, key
 
 
 def settle_item(sample: pl.DataFrame, chosen: dict[str, str | None], notes: list[str], fixed: set[str]) -> None:
@@ -23,12 +21,14 @@ def settle_item(sample: pl.DataFrame, chosen: dict[str, str | None], notes: list
         chosen["item_id"] = name
     if chosen.get("item_id"):
         return
-    groups = evidence.groupings(evidence.unused(sample, chosen))
-    keyed = [name for name in groups if re.fullmatch(f".*id|{WORDS['item_hints']}", key(name))]
+    unused = evidence.unused(sample, chosen)
+    groups = evidence.groupings(unused)
+    keyed = [name for name in groups if is_named("item_hints", name)]
     if len(keyed) > 1 or [key(name) for name in keyed] == ["id"]:
         raise ambiguous("item_id", sample, keyed, or_none=True)
-    if not keyed and (named := [name for name in groups if key(name).endswith("name")]):
-        raise ambiguous("item_id", sample, named, or_none=True)
+    named = [name for name in groups if is_named("possible_items", name)]
+    if not keyed and (possible := named or evidence.pages(unused)):
+        raise ambiguous("item_id", sample, possible, or_none=True)
     if keyed:
         chosen["item_id"] = keyed[0]
     elif groups:
@@ -46,7 +46,9 @@ def _settle_bare_names(sample: pl.DataFrame, chosen: dict[str, str | None], fixe
         if item and evidence.names_items(sample[column], sample[item]):
             chosen["item_name"] = column
         elif not item and evidence.repeats(sample[column], surely=owner is not None):
-            if owner and sample[column].drop_nulls().n_unique() > 1:
+            # Stock titles recur too, but nobody sorts a file by them.
+            sorted_by_title = role == "title" and evidence.in_runs(sample[column])
+            if owner and not sorted_by_title and sample[column].drop_nulls().n_unique() > 1:
                 raise SourceError(
                     f'"{column}" repeats, so it may name the item or be each review\'s {role}. Add '
                     f"{option('item_id', column)} or {option(role, column)} (columns= in Python)."

@@ -11,10 +11,12 @@ from reviewpick.sources.formats.tables import BROKEN
 from reviewpick.sources.ids import ids
 from reviewpick.sources.mapping import Roles
 from reviewpick.sources.values import flag
-from reviewpick.sources.vocabulary import WORDS, key
+from reviewpick.sources.vocabulary import is_named
 
+WITHHELD = "marked spam, hidden or unpublished"
 _WITHHOLDS: dict[str, Callable[[Any], bool]] = {
-    "status": lambda value: bool(re.fullmatch(WORDS["withheld"], key(str(value)))),
+    "status": lambda value: is_named("withheld", str(value)),
+    "approved": lambda value: flag(value) is not True,
     "shown": lambda value: flag(value) is False or _WITHHOLDS["status"](value),
     "hidden": lambda value: flag(value) is True or _WITHHOLDS["status"](value),
     "deleted_on": lambda value: bool(re.search("[1-9]", str(value))),
@@ -36,7 +38,7 @@ def rows_to_leave_out(raw: pl.DataFrame, roles: Roles, made: dict[str, pl.Series
     if "reply_to" in cells:
         mark(ids(cells["reply_to"], typed=False) != "0", "replying to a review")
     for role, column in roles.moderation:
-        mark(map_distinct(raw[column], _WITHHOLDS[role], pl.Boolean), "marked spam, hidden or unpublished")
+        mark(map_distinct(raw[column], _WITHHOLDS[role], pl.Boolean), WITHHELD)
     if len(cells) > 1 and raw.height > 1:
         first, second, *_ = cells.values()
         if first.dtype == second.dtype == pl.String:

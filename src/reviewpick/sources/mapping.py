@@ -11,7 +11,8 @@ from reviewpick.errors import SourceError
 from reviewpick.sources import evidence
 from reviewpick.sources.columns import SCHEMA
 from reviewpick.sources.item_column import settle_item
-from reviewpick.sources.messages import ambiguous, listed
+from reviewpick.sources.messages import NoReviewsError, ambiguous, listed
+from reviewpick.sources.text_column import settle_text
 from reviewpick.sources.vocabulary import ROLES, find_layout, is_loose, key, rank
 
 MODERATION = ("status", "shown", "hidden", "deleted_on")
@@ -20,11 +21,8 @@ _ORDER = (
     *("text", "pros", "cons", "item_id", "item_name", "email", "user_id", "review_id", "rating", "rating_top"),
     *("title", "author", "helpful_votes", "date", "verified", "incentivised", "photos", "reply_to"),
 )
+_PLAIN_RATING = 2  # the last tier of names that mean a rating and nothing else
 _NAMEABLE = (*SCHEMA, "email", "pros", "cons", "status")
-
-
-class NoReviewsError(SourceError):
-    """A table holds something other than reviews."""
 
 
 @dataclass
@@ -35,6 +33,8 @@ class Roles:
     moderation: list[tuple[str, str]] = field(default_factory=list)  # (role, column)
     layout: str | None = None
     guest_id: str | None = None
+    scale: int | None = None  # the top of the ratings, where the layout has one
+    ten_point_average: str | None = None  # a column that speaks against reading low ratings as stars
     notes: list[str] = field(default_factory=list)
 
     def used(self) -> list[str]:
@@ -61,22 +61,29 @@ def find_roles(sample: pl.DataFrame, named: Mapping[str, str | None]) -> Roles:
     given = _given(sample, named)
     chosen = _from_layout(sample, layout, set(given.values())) | given
     fixed = set(chosen)
-    roles = Roles({}, layout=layout.get("name"), guest_id=layout.get("guest_id"))
+    roles = Roles({}, layout=layout.get("name"), guest_id=layout.get("guest_id"), scale=layout.get("scale"))
     for role in _ORDER:
         if role not in chosen and role in ROLES and (column := _by_name(role, sample, chosen, roles.notes)):
             chosen[role] = column
-    _settle_text(sample, chosen, fixed)
+    settle_text(sample, chosen, roles.notes, fixed)
     settle_item(sample, chosen, roles.notes, fixed)
     for role in ("rating", "date"):
         if role not in chosen and len(found := evidence.spelt_as(role, evidence.unused(sample, chosen))) == 1:
             chosen[role] = found[0]
+    unused = evidence.unused(sample, chosen)
+    roles.ten_point_average = evidence.ten_point_average(unused)
     if "status" not in chosen:
-        free = evidence.unused(sample, chosen).columns
-        roles.moderation = [(role, name) for role in MODERATION for name in free if rank(role, name) is not None]
+        roles.moderation = _moderation(unused, layout)
     elif status := chosen.pop("status"):
         roles.moderation = [("status", status), ("shown", status)]
     roles.columns = {role: column for role in _ORDER if (column := chosen.get(role))}
     return roles
+
+
+def _moderation(unused: pl.DataFrame, layout: dict[str, Any]) -> list[tuple[str, str]]:
+    found = [(role, name) for role in MODERATION for name in unused.columns if rank(role, name) is not None]
+    found += [("shown", name) for role, name in found if role == "status" and evidence.is_switch(unused[name])]
+    return found + [("approved", name) for name in _spelt(unused, layout.get("approved", []))]
 
 
 def _given(sample: pl.DataFrame, named: Mapping[str, str | None]) -> dict[str, str | None]:
@@ -127,33 +134,10 @@ def _by_name(role: str, sample: pl.DataFrame, chosen: Mapping[str, str | None], 
     if role == "item_id":  # ids that most rows lack would lose those rows
         fitting = [(tier, name) for tier, name in fitting if 2 * filled[name] >= max(filled.values())]
     best = [name for tier, name in fitting if tier == fitting[0][0]] if fitting else []
-    if role in ("text", "item_id", "rating") and len(best) > 1 and evidence.differ(role, sample.select(best)):
-        raise ambiguous(role, sample, best, or_none=role != "text")
+    if role == "rating":  # a doubtful column gives way to its equals, and stands level with lesser names
+        plain = [name for tier, name in fitting if tier <= _PLAIN_RATING]
+        best = [name for name in best if not evidence.may_rate_item(sample[name], item)] or plain or best
+    decisive = role in ("text", "item_id", "rating") or (role == "item_name" and "item_id" not in chosen)
+    if decisive and len(best) > 1 and evidence.differ(role, sample.select(best)):
+        raise ambiguous(role.replace("item_name", "item_id"), sample, best, or_none=role != "text")
     return next(iter(best), None)
-
-
-def _settle_text(sample: pl.DataFrame, chosen: dict[str, str | None], fixed: set[str]) -> None:
-    if not (chosen.get("pros") and chosen.get("cons")):  # alone, "liked" or "plus" is as likely anything else
-        for role in ("pros", "cons"):
-            if (column := chosen.get(role)) and key(column) != role and not evidence.is_prose(sample[column]):
-                del chosen[role]
-    text, title = chosen.get("text"), chosen.get("title")
-    if (
-        text
-        and title
-        and not fixed & {"text", "title"}
-        and key(title) == "summary"
-        and evidence.is_much_longer(sample[title], sample[text])
-    ):
-        raise ambiguous("text", sample, [text, title])
-    if any(chosen.get(role) for role in ("text", "pros", "cons")):
-        return
-    prose = evidence.spelt_as("text", evidence.unused(sample, chosen))
-    if len(prose) > 1:
-        raise ambiguous("text", sample, prose)
-    if not prose:
-        raise NoReviewsError(
-            f"No column holds review text among {listed(sample)}. "
-            'Name it with --column text=NAME (columns={"text": "NAME"} in Python).'
-        )
-    chosen["text"] = prose[0]

@@ -2,6 +2,7 @@
 
 import html
 import re
+from functools import reduce
 from html.entities import html5
 
 import polars as pl
@@ -16,8 +17,8 @@ _TRANSLATED = r"\(Translated by Google\)"
 _MARKUP = rf"&#?[0-9a-zA-Z]+;|<[a-zA-Z/!]|\[[a-zA-Z/*]|{_TRANSLATED}"
 _NOTHING = rf"^(?:{MISSING})?$"
 # Polars scans for up to ten characters twenty times as fast as for more, so several small patterns beat one large.
-_ASCII_FAULTS = (_MARKUP, r"[\x00-\x08]", r"[\x0b-\x14]", r"[\x15-\x1e]", r"[\x1f\x7f]", r"^\s", r"\s$", _NOTHING)
-_WIDE_FAULTS = f"{CONTROL}|{COMBINING}|{_HARD_SPACE}"
+_ASCII_CONTROLS = (r"[\x00-\x08]", r"[\x0b-\x14]", r"[\x15-\x1e]", r"[\x1f\x7f]")
+_ODD = f"{CONTROL}|{COMBINING}|{_HARD_SPACE}"
 
 # A tag has a name that we know or an attribute, so that "<grin>" and "a<b and c>d" stay as written.
 _ATTRIBUTES = r"\s+[\w:-]+=[^<>]*"
@@ -32,13 +33,20 @@ _BB_INLINE = "strike|spoiler|noparse|url|img|previewyoutube"
 _BB_WORDS = "b|i|u|s|color|size|font|center|left|right|sub|sup"  # also prose, as in "game[s]", unless one is closed
 _BB_END = r"(?:=[^\[\]\n]*)?\]"
 
-_CHARACTER_STEPS = (
+
+def _replacing(*steps: tuple[str, str]) -> pl.Expr:
+    return reduce(lambda text, step: text.str.replace_all(*step), steps, pl.first())
+
+
+_STRIPPED = pl.first().str.strip_chars()
+_PLAIN_CHARACTERS = _replacing(
     (r"\r\n?|[\x0b\x0c\x85\u2028\u2029]", "\n"),
     (rf"\x1b\[[0-9;]*[a-zA-Z]|{CONTROL}", ""),
     (_HARD_SPACE, " "),
-)
-_MARKUP_STEPS = (
-    (rf"(?s)^\s*{_TRANSLATED}(.*?)(?:\(Original\).*)?$|^.*?{_TRANSLATED}(.*)$", "${1}${2}"),
+).str.normalize("NFC")
+_TRANSLATION = _replacing((rf"(?s)^\s*{_TRANSLATED}(.*?)(?:\(Original\).*)?$|^.*?{_TRANSLATED}(.*)$", "${1}${2}"))
+_WITHOUT_BB_WORDS = _replacing((rf"(?i)\[/?(?:{_BB_WORDS}){_BB_END}", ""))
+_WITHOUT_TAGS = _replacing(
     (r"\[\[(?:VIDEOID:[^\[\]]*|ASIN:\w+ ?([^\[\]]*))\]\]", "${1}"),
     (r"(?is)<!--.*?-->|<script[^<>]*>.*?</script>|<style[^<>]*>.*?</style>|\[img\][^\[]*\[/img\]", ""),
     (rf"(?i)(?:</?t[dh]{_TAG_END}|\[/?t[dh]\])+", " "),
@@ -50,20 +58,7 @@ _LAYERS = 6
 
 def plain_text(texts: pl.Series) -> pl.Series:
     """Text without markup, control characters or outer space, or null for none. A second pass changes nothing."""
-    texts = as_text(texts)
-    rows = _faulty(texts)
-    return put(texts, rows, _plain(texts.gather(rows))) if rows else texts
-
-
-def _faulty(texts: pl.Series) -> list[int]:
-    if len(texts) <= FEW:
-        return matching(texts, *_ASCII_FAULTS, _WIDE_FAULTS)
-    wide = (texts.str.len_bytes() != texts.str.len_chars()).arg_true()
-    return sorted({*matching(texts, *_ASCII_FAULTS), *wide.gather(matching(texts.gather(wide), _WIDE_FAULTS))})
-
-
-def _plain(texts: pl.Series) -> pl.Series:
-    texts = _tidy(texts)
+    texts = _tidy(as_text(texts))
     rows = matching(texts, _MARKUP)
     for _ in range(_LAYERS):  # taking off one layer may show another, as in &lt;b&gt;
         if not rows:
@@ -78,26 +73,26 @@ def _plain(texts: pl.Series) -> pl.Series:
 
 
 def _tidy(texts: pl.Series) -> pl.Series:
-    texts = _apply(texts, _replaced(pl.first(), _CHARACTER_STEPS).str.strip_chars())
-    rows = matching(texts, COMBINING)
-    return put(texts, rows, texts.gather(rows).str.normalize("NFC"))
+    texts = _change(texts, _with_odd_characters(texts), _PLAIN_CHARACTERS)
+    return _change(texts, matching(texts, r"^\s", r"\s$"), _STRIPPED)
+
+
+def _with_odd_characters(texts: pl.Series) -> list[int]:
+    if len(texts) <= FEW:
+        return matching(texts, _ODD)
+    wide = (texts.str.len_bytes() != texts.str.len_chars()).arg_true()
+    return sorted({*matching(texts, *_ASCII_CONTROLS), *wide.gather(matching(texts.gather(wide), _ODD))})
 
 
 def _without_tags(texts: pl.Series) -> pl.Series:
-    text = pl.first()
-    closed = text.str.contains(rf"(?i)\[/(?:{_BB_WORDS})\]")
-    text = pl.when(closed).then(text.str.replace_all(rf"(?i)\[/?(?:{_BB_WORDS}){_BB_END}", "")).otherwise(text)
-    return _apply(texts, _replaced(text, _MARKUP_STEPS))
+    texts = _change(texts, matching(texts, rf"(?i)\[/(?:{_BB_WORDS})\]"), _WITHOUT_BB_WORDS)
+    texts = _change(texts, matching(texts, _TRANSLATED), _TRANSLATION)
+    return _change(texts, matching(texts, r"[<\[]"), _WITHOUT_TAGS)
 
 
-def _replaced(text: pl.Expr, steps: tuple[tuple[str, str], ...]) -> pl.Expr:
-    for pattern, replacement in steps:
-        text = text.str.replace_all(pattern, replacement)
-    return text
-
-
-def _apply(texts: pl.Series, change: pl.Expr) -> pl.Series:
-    return texts.to_frame().select(change).to_series()
+def _change(texts: pl.Series, rows: list[int], change: pl.Expr) -> pl.Series:
+    """Finding the rows that need a change is far quicker than making it on all."""
+    return put(texts, rows, texts.gather(rows).to_frame().select(change).to_series()) if rows else texts
 
 
 def _decoded(text: str) -> str:

@@ -9,6 +9,10 @@ from reviewpick.sources.identity import EMAIL
 from reviewpick.sources.ids import IP_ADDRESS
 
 
+class NoReviewsError(SourceError):
+    """A table holds something other than reviews."""
+
+
 def excerpt(cell: object, length: int = 40) -> str:
     """The start of a cell, on one line."""
     text = re.sub(f"{EMAIL}|{IP_ADDRESS}", "...", " ".join(str(cell)[: 10 * length].split()))

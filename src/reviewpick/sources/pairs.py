@@ -42,6 +42,8 @@ def _pairs(table: Table) -> pl.DataFrame:
     if item is None:
         raise SourceError(f"No column names the item among {listed(table.sample())}. Call one item_id.")
     user = _column(table, "user_id", "email", "author")
+    if user is None and len(table.columns) == 2 and BROKEN not in table.columns:  # or nobody would get own picks
+        raise SourceError(f"No column names the reader among {listed(table.sample())}. Call one user_id, or drop it.")
     cells = pl.concat(table.batches([item, user or "user_id", BROKEN]), how="vertical_relaxed")
     pairs = pl.DataFrame(
         {"item_id": ids(cells[item], table.typed), "user_id": ids(cells[user or "user_id"], table.typed)}

@@ -14,8 +14,9 @@ from reviewpick.sources.dates import days, find_order
 from reviewpick.sources.formats.opening import naming
 from reviewpick.sources.formats.tables import BROKEN, Table
 from reviewpick.sources.ids import ids
-from reviewpick.sources.mapping import NoReviewsError, Roles, find_roles, is_standard, names_reviews, standard_roles
-from reviewpick.sources.ratings import Scale, find_scale
+from reviewpick.sources.mapping import Roles, find_roles, is_standard, names_reviews, standard_roles
+from reviewpick.sources.messages import NoReviewsError
+from reviewpick.sources.ratings import Scale, find_scale, passes_five
 from reviewpick.sources.repeats import clashing_ids, content_marks
 from reviewpick.sources.report import Report, TableReport
 
@@ -66,11 +67,13 @@ def _roles(table: Table, named: Mapping[str, str | None]) -> Roles:
         raise NoReviewsError("There are no rows to read. Give at least one review.")
     if not named and is_standard(table.columns):
         return standard_roles(table.columns)
-    return find_roles(table.sample().unique(maintain_order=True), named)  # repeated rows are no evidence
+    sample = table.sample().with_columns(pl.col(pl.String).replace("", None))
+    return find_roles(sample.unique(maintain_order=True), named)  # repeated rows are no evidence
 
 
 def _survey(table: Table, roles: Roles) -> Survey:
     survey = Survey(table, roles)
+    roles.notes += filter(None, [table.note])
     wanted = {role: roles.columns[role] for role in ("rating", "date", "review_id") if role in roles.columns}
     text = None if table.typed and wanted else roles.columns.get("text", roles.used()[0])
     for batch in table.batches(list(dict.fromkeys([*wanted.values(), *filter(None, [text])]))):
@@ -90,7 +93,10 @@ def make_plans(surveys: list[Survey], scale: Scale | None, order: str | None, re
     """Where a table is too small to show its scale or date order, others with the same column speak for it."""
     all_ratings: defaultdict[str, Counter[Any]] = defaultdict(Counter)
     all_dates: defaultdict[str, set[Any]] = defaultdict(set)
+    ten_point: dict[tuple[str, ...], str] = {}  # a header, and a table under it whose ratings pass 5
     for survey in surveys:
+        if passes_five(survey.ratings):
+            ten_point[tuple(survey.table.columns)] = survey.table.name or "another frame"
         all_ratings[survey.roles.columns.get("rating", "")] += survey.ratings
         all_dates[survey.roles.columns.get("date", "")] |= survey.dates
     plans = []
@@ -103,7 +109,7 @@ def make_plans(surveys: list[Survey], scale: Scale | None, order: str | None, re
             if scale:
                 plan.scale = scale
             elif (rating := columns.get("rating")) and not plan.strict and "rating_top" not in columns:
-                plan.scale = find_scale(survey.ratings if survey.rows > FEW else all_ratings[rating], rating)
+                plan.scale = _scale(survey, all_ratings[rating], ten_point.get(tuple(table.columns)))
             if date := columns.get("date"):
                 plan.date_order = order or _date_order(survey.dates, all_dates[date], date)
         unused = [name for name in table.columns if name not in survey.columns()]
@@ -111,6 +117,15 @@ def make_plans(surveys: list[Survey], scale: Scale | None, order: str | None, re
         report.tables.append(TableReport(table.name, survey.roles, unused, shown_scale, plan.date_order))
         plans.append(plan)
     return plans
+
+
+def _scale(survey: Survey, shared: Counter[Any], twin: str | None) -> Scale:
+    """Ratings up to 5 are stars, unless the layout, the items' averages or a `twin` table speak for ten points."""
+    roles = survey.roles
+    if roles.scale:
+        return Scale(roles.scale)
+    witness = twin or (roles.ten_point_average and f'"{roles.ten_point_average}"')
+    return find_scale(survey.ratings if survey.rows > FEW else shared, roles.columns["rating"], witness)
 
 
 def _date_order(own: set[Any], shared: set[Any], column: str) -> str | None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from reviewpick.errors import SourceError
 from reviewpick.sources.values import flag, typed
-from reviewpick.sources.vocabulary import WORDS, key
+from reviewpick.sources.vocabulary import WORDS, is_named, key
 
 _NUMBER = r"-?\d{1,9}(?:[.,]\d+)?(?:e[+-]?\d\d?)?"
 _OUT_OF = r"/|out of|of|von|sur|de|su|van|av|af"
@@ -15,6 +15,7 @@ _RATING = re.compile(
     rf"(?:rated|rating|score|note|bubble_|star_?)?[: ]*\+?({_NUMBER})"
     rf"(?:(?: ?[^\W\d]+)?? ?(?:{_OUT_OF}) ?({_NUMBER})| ?(%))?(?:[ _-]?(?:[^\W\d]|[★⭐*])[^\d]*| [-–(][^\d]*|\.)?"
 )
+_SCALE_IN_NAME = r"(?:out.?of|/|(?<!\d)[01][ _]?(?:-|–|_|to))[ _]?(5|10|100)(?!\d)"
 _NAMED = {"one": 1.0, "two": 2.0, "three": 3.0, "four": 4.0, "five": 5.0}
 _FIX = "Say which with --rating-scale (rating_scale= in Python): 5, 10, 100, a range such as 0-4, or thumbs."
 
@@ -78,11 +79,17 @@ def stars(value: object, scale: Scale) -> float | None:
     return 1.0 if own_scale and own_scale != THUMBS and number == 0 else (own_scale or scale).stars(number)
 
 
-def find_scale(cells: Counter[Any], column: str) -> Scale:
+def passes_five(cells: Counter[Any]) -> bool:
+    return any(parsed and not parsed[1] and parsed[0] > 5 for parsed in map(parse_rating, cells))
+
+
+def find_scale(cells: Counter[Any], column: str, ten_point_witness: str | None) -> Scale:
     """The scale that a column's name or values show. Stops where they fit more than one."""
-    if top := re.search(r"(?:outof|[01](?:to)?)(5|10|100)$", key(column)):
+    if top := re.search(_SCALE_IN_NAME, typed(column)):
         return Scale(int(top[1]))
-    if re.fullmatch(WORDS["thumb_columns"], key(column)):
+    if is_named("promoter_columns", column) and passes_five(cells):
+        return Scale(10, 0)
+    if is_named("thumb_columns", column):
         return THUMBS
     numbers: Counter[float] = Counter()
     own_scales: Counter[Scale] = Counter()
@@ -94,7 +101,10 @@ def find_scale(cells: Counter[Any], column: str) -> Scale:
                 numbers[parsed[0]] += times
     if not numbers:
         return own_scales.most_common(1)[0][0] if own_scales else FIVE
-    if scale := _scale_of(numbers):
+    scale = _scale_of(numbers)
+    if scale == FIVE and ten_point_witness and "star" not in key(column):
+        raise SourceError(f'No rating in "{column}" is above 5, but some in {ten_point_witness} are. {_FIX}')
+    if scale:
         return scale
     raise SourceError(
         f'The ratings in "{column}" run from {min(numbers):g} to {max(numbers):g}, so their scale is open. {_FIX}'

@@ -13,6 +13,7 @@ from reviewpick.sources.columns import SCHEMA, complete
 from reviewpick.sources.dates import ORDERS
 from reviewpick.sources.formats.opening import naming, open_tables
 from reviewpick.sources.formats.tables import Spool
+from reviewpick.sources.leaving_out import WITHHELD
 from reviewpick.sources.limits import BATCH_BYTES
 from reviewpick.sources.planning import Survey, find_clashes, make_plans, survey_tables
 from reviewpick.sources.ratings import named_scale
@@ -80,9 +81,10 @@ class Reading:
                     if frame.height:
                         yield frame if frame.columns == names else complete(frame)[names]
         if not report.rows_kept:
+            fix = "keep them with --column status=" if WITHHELD in report.left_out else "name the columns with --column"
             raise SourceError(
                 f"No review is left of {report.rows_read:,} read: {report.causes()}. "
-                "Check the rows, or name the right columns with --column (columns= in Python)."
+                f"Check the rows, or {fix} (columns= in Python)."
             )
 
     def _keep(self, cleaned: Cleaned, clashes: pl.Series | None, seen: SeenIds) -> pl.DataFrame:

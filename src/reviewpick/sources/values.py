@@ -9,7 +9,8 @@ from reviewpick.sources.vocabulary import WORDS, key
 _LARGEST = 2**31 - 1
 _COUNT = re.compile(
     r"(?:helpful\W*|[\[(]\W*|\+)?"
-    r"(?:(?P<grouped>[1-9]\d{0,2}(?:[,.'’ ]\d{3})+)(?:[.,]0{1,2})?|(?P<plain>-?\d{1,12}(?:[.,]\d+)?(?:e[+-]?\d\d?)?))"
+    r"(?:(?P<grouped>[1-9]\d{0,2}(?:[,.'’ ]\d{3}){1,4})(?:[.,]0{1,2})?"
+    r"|(?P<plain>-?\d{1,12}(?:[.,]\d+)?(?:e[+-]?\d\d?)?))"
     r"(?P<thousands> ?k\b)?(?:$|[\])]|\"?, ?\"?\d+\"?\]| ?/ ?\d| [^\W\d])"
 )
 

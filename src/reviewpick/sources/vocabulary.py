@@ -9,6 +9,10 @@ from importlib.resources import files
 from typing import Any
 
 
+def unaccented(text: str) -> str:
+    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text)))
+
+
 def _load(name: str) -> dict[str, Any]:
     return tomllib.loads(files("reviewpick.sources").joinpath(name).read_text("utf-8"))
 
@@ -20,15 +24,13 @@ def _pattern(text: str) -> str:
 
 _NAMES = _load("names.toml")
 _LAYOUTS = _load("layouts.toml")
-ROLES: dict[str, list[str]] = {role: [_pattern(tier) for tier in tiers] for role, tiers in _NAMES["roles"].items()}
+ROLES: dict[str, list[str]] = {
+    role: [unaccented(_pattern(tier)) for tier in tiers] for role, tiers in _NAMES["roles"].items()
+}
 WORDS: dict[str, Any] = {
     name: _pattern(words) if isinstance(words, str) else words for name, words in _NAMES["words"].items()
 }
 OUTER = "outer."  # marks the fields of the JSON object that holds a list of reviews
-
-
-def unaccented(text: str) -> str:
-    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text)))
 
 
 @lru_cache(4096)
@@ -44,6 +46,11 @@ def rank(role: str, name: str) -> int | None:
         return None
     bare = key(re.sub(WORDS["wrappers"], "", name.strip().lower()))
     return next((tier for tier, pattern in enumerate(ROLES[role]) if re.fullmatch(pattern, bare)), None)
+
+
+def is_named(kind: str, name: str) -> bool:
+    """Whether a name fits the pattern `kind` under [words]."""
+    return bool(re.fullmatch(WORDS[kind], key(name)))
 
 
 def is_loose(role: str, name: str) -> bool:

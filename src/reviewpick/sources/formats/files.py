@@ -18,6 +18,7 @@ import polars as pl
 
 from reviewpick.errors import SourceError
 from reviewpick.sources.formats.delimited import read_delimited
+from reviewpick.sources.formats.encodings import MIXED, find_encoding
 from reviewpick.sources.formats.frames import parquet_table
 from reviewpick.sources.formats.records import frames_of, json_rows
 from reviewpick.sources.formats.tables import Spool, Table
@@ -35,28 +36,12 @@ _WORKBOOK_MEMBERS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, gzip.BadGzipFile, pl.exceptions.PolarsError)
 _DEEPEST_ARCHIVE = 3
 _BLOCK = 1 << 16
-_FORMATS = "Save the reviews as CSV, JSON, Parquet or Excel."
 
 
 def is_data_file(path: PurePath) -> bool:
     """Whether a file in a folder or an archive is worth opening."""
     private = any(part.startswith((".", "_", "~$")) for part in path.parts)
     return not private and bool(re.search(_SUFFIXES, path.name.lower()))
-
-
-def _telling_bytes(file: IO[bytes]) -> bytes:
-    """What to show the encoding detector: the opening, and the first bytes past plain ASCII, however late they come."""
-    opening = file.read(_BLOCK)
-    later = (
-        b""
-        if not opening.isascii()
-        else next((b for b in iter(lambda: file.read(_BLOCK), b"") if not b.isascii()), b"")
-    )
-    sample = opening + later + file.read(_BLOCK // 4)
-    if b"\0" in sample[:4]:  # UTF-16 or UTF-32
-        return sample
-    # Colour codes and a few stray control characters do not make a file binary.
-    return re.sub(rb"[\0-\x08\x0b\x0c\x0e-\x1f]", b" ", sample.replace(b"\x1b", b" "), count=8)
 
 
 @dataclass
@@ -72,7 +57,7 @@ class FileReader:
         try:
             return list(self._tables(file, name, 0))
         except UnicodeError as error:
-            raise SourceError("The file mixes text encodings. Save it again as UTF-8.") from error
+            raise SourceError(MIXED) from error
         except _DAMAGE as error:
             raise SourceError("The file is damaged or cut short. Export or download it again.") from error
 
@@ -94,7 +79,10 @@ class FileReader:
         elif start[257:262] == b"ustar":
             raise SourceError("This is a tar archive. Unpack it and give the folder.")
         else:
-            yield self._text(self._as_utf8(file), name)
+            encoding = find_encoding(file)
+            table = self._text(self._as_utf8(file, encoding.name), name)
+            table.note = encoding.note
+            yield table
 
     def _zipped(self, file: IO[bytes], name: str, depth: int) -> Iterator[Table]:
         archive = zipfile.ZipFile(file)
@@ -126,15 +114,9 @@ class FileReader:
         if self._room < 0:
             raise SourceError(f"The archive unpacks to over {EXPANSION} times its size, the limit. Unpack it first.")
 
-    def _as_utf8(self, file: IO[bytes]) -> IO[bytes]:
-        import chardet
-
-        sample = _telling_bytes(file)
-        found = chardet.detect(sample, prefer_superset=True, encoding_era=chardet.EncodingEra.MODERN_WEB)
-        if (encoding := found["encoding"]) is None:
-            raise SourceError(f"The file is not text or any table that reviewpick knows. {_FORMATS}")
-        file.seek(3 if sample.startswith(codecs.BOM_UTF8) else 0)
-        if encoding.lower().startswith("utf-8") or (sample.isascii() and b"\0" not in sample[:4]):
+    def _as_utf8(self, file: IO[bytes], encoding: str) -> IO[bytes]:
+        file.seek(len(codecs.BOM_UTF8) if encoding == "utf-8-sig" else 0)
+        if encoding.startswith("utf-8"):
             return file
         copy = self.spool.scratch_file()
         shutil.copyfileobj(codecs.getreader(encoding)(file), codecs.getwriter("utf-8")(copy))
@@ -150,5 +132,5 @@ class FileReader:
         if re.match(rb'\{\s*["}\']|\[\s*[\[\]{"]', start) or re.search(r"\.(?:json|jsonl|ndjson)\b", name.lower()):
             return self.spool.table(name, frames_of(json_rows(file)))
         if re.match(rb"<[?!a-zA-Z]|%PDF", start):
-            raise SourceError(f"This is a web page, XML or PDF, not a table. {_FORMATS}")
+            raise SourceError("This is a web page, XML or PDF, not a table. Save the reviews as CSV, JSON or Excel.")
         return read_delimited(file, name, self.spool, self.expected)

@@ -12,7 +12,7 @@ from reviewpick.errors import SourceError
 from reviewpick.sources.cells import strings, whole_characters
 from reviewpick.sources.formats.header import check_width, distinct_names
 from reviewpick.sources.limits import BATCH_BYTES, DEEPEST_JSON
-from reviewpick.sources.vocabulary import OUTER, WORDS, key, rank
+from reviewpick.sources.vocabulary import OUTER, is_named, key, rank
 
 Row = dict[str, str]
 Lists = dict[str, list[Any]]
@@ -91,8 +91,9 @@ def rows_of(nodes: Iterable[Any], outer: Row | None = None, depth: int = 0) -> I
             holders = _review_lists(row, lists) if lists else []
             if not holders:
                 yield row | {path: json.dumps(items, default=str) for path, items in lists.items()} | (outer or {})
-            for path in holders:
-                yield from rows_of(lists[path], (outer or {}) | _outer_fields(row, path, holders), depth + 2)
+                continue
+            for path, fields in zip(holders, _outer_fields(row, holders), strict=True):
+                yield from rows_of(lists[path], (outer or {}) | fields, depth + 2)
 
 
 def _flatten(node: Mapping[Any, Any], prefix: str = "", depth: int = 0) -> tuple[Row, Lists]:
@@ -134,12 +135,12 @@ def _review_lists(row: Row, lists: Lists) -> list[str]:
     """The lists of an object that hold reviews. None do where the object is itself a review."""
     of_objects = [path for path, items in lists.items() if items and isinstance(items[0], Mapping)]
     names = {path: key(path.rpartition(".")[2]) for path in lists}
-    named = [path for path in lists if re.fullmatch(WORDS["review_lists"], names[path])]
+    named = [path for path in lists if is_named("review_lists", names[path])]
     if not (of_objects or named) or _has_text(row):
         return []
     if any(lists[path] for path in named):
         return named
-    others = [path for path in of_objects if not re.fullmatch(WORDS["attachments"], names[path])]
+    others = [path for path in of_objects if not is_named("attachments", names[path])]
     if any(rank("rating", name) is not None for name in row):  # stars without words, and comments on them
         others = [path for path in others if names[path] != "comments"]
     return [path for path in others if any(map(_holds_text, lists[path][:20]))] or named
@@ -157,14 +158,20 @@ def _holds_text(node: Any) -> bool:
     return _has_text(row) or bool(_review_lists(row, lists))
 
 
-def _outer_fields(row: Row, path: str, holders: list[str]) -> Row:
-    owner = path.rpartition(".")[0]
-    own = {name.removeprefix(owner + "."): cell for name, cell in row.items() if name.startswith(owner + ".")}
-    if len(holders) > 1:  # {"B001": [reviews], "B002": {"name": ..., "reviews": [...]}}
-        is_named = re.fullmatch(WORDS["review_lists"], key(path.rpartition(".")[2]))
-        return {OUTER + name: cell for name, cell in (own | {"key": owner if is_named else path}).items()}
-    fields = row | own
-    return {OUTER + name: cell for name, cell in fields.items() if _names_item(OUTER + name)}
+def _outer_fields(row: Row, holders: list[str]) -> Iterator[Row]:
+    """For each list of reviews, the fields around it that may name its item."""
+    by_owner: dict[str, Row] = {path.rpartition(".")[0]: {} for path in holders}
+    for name, cell in row.items():
+        for dot in re.finditer(r"\.", name):
+            if name[: dot.start()] in by_owner:
+                by_owner[name[: dot.start()]][name[dot.end() :]] = cell
+    for path in holders:
+        owner, _, last = path.rpartition(".")
+        if len(holders) > 1:  # {"B001": [reviews], "B002": {"name": ..., "reviews": [...]}}
+            fields = by_owner[owner] | {"key": owner if is_named("review_lists", last) else path}
+        else:
+            fields = {name: cell for name, cell in (row | by_owner[owner]).items() if _names_item(OUTER + name)}
+        yield {OUTER + name: cell for name, cell in fields.items()}
 
 
 def _names_item(name: str) -> bool:

@@ -23,6 +23,7 @@ class Table:
     in_memory: bool = False  # the caller's own frame or rows
     incidental: bool = False  # found in a folder, archive or workbook, beside others
     typed: bool = False  # has a schema, and so no stray lines such as totals
+    note: str | None = None  # a guess that was made in opening it
     constants: dict[str, str] = field(default_factory=dict)  # columns that the file's path gives
 
     def batches(self, columns: list[str]) -> Iterator[pl.DataFrame]:
