@@ -9,7 +9,11 @@ from reviewpick.errors import RequestError
 def test_a_profile_has_keywords_and_names_with_their_tones():
     reviews = [
         {"item_id": "a", "user_id": "ann", "text": "The pool was wonderful. We loved the pool at Blue Lagoon."},
-        {"item_id": "b", "user_id": "ann", "text": "Lovely pool. Dinner at Luigi's was terrible. NEVER AGAIN."},
+        {
+            "item_id": "b",
+            "user_id": "ann",
+            "text": "Lovely pool. Dinner at Luigi's was terrible on Friday. NEVER AGAIN.",
+        },
         {"item_id": "b", "user_id": "bob", "text": "Breakfast with Martha was fine."},
     ]
     tips = [{"item_id": "a", "user_id": "ann", "text": "Bring goggles"}]
@@ -18,6 +22,7 @@ def test_a_profile_has_keywords_and_names_with_their_tones():
     tones = {keyword.word: keyword.tone for keyword in profile.keywords}
     assert profile.keywords[0][:2] == ("pool", 1)
     assert tones["pool"] > 0 > tones["dinner"]
+    assert list(tones).index("dinner") < [*tones, "wonderful"].index("wonderful")
     assert "goggles" in tones
     assert "breakfast" not in tones
     assert {thing.name: thing.tone > 0 for thing in profile.named_things} == {"Blue Lagoon": True, "Luigi's": False}

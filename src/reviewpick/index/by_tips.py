@@ -20,7 +20,7 @@ from reviewpick.tips.fit import Preferences, TipVectors
 from reviewpick.tips.stored import LONGEST_STAND_IN, Links, Matches
 
 NO_TIPS = "This item has no tips, so there is nothing to cover. Add tips for it, or use the method personal."
-_STATED_TIPS = 10
+_STATED_TIPS = 50
 _STATED_SHARE = 0.85
 _LONGEST_QUOTE = 160  # characters
 _BYTES_A_TERM = 80  # of a point's text and vectors
@@ -140,9 +140,8 @@ def _stated_targets(
 
     fit = np.zeros(len(fitting))
     np.maximum.at(fit, matches.tip, point_fit[matches.point])
-    wanted = np.zeros(links.tip_count, bool)
-    wanted[links.subset] = wanted[fitting[np.argsort(-fit, kind="stable")[:_STATED_TIPS]]] = True
-    kept = wanted[fitting] & (fit > 0)
+    kept = fit > 0
+    kept[np.argsort(-fit, kind="stable")[_STATED_TIPS:]] = False
     matches, tips = matches.where(kept[matches.tip]), fitting[kept]
     background = links.usual_fit[tips]
     if interests.history is not None:

@@ -9,10 +9,11 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping
 from importlib.resources import files
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import logit
 
 from reviewpick.arrays import Array
 from reviewpick.errors import SourceError
@@ -49,13 +50,18 @@ def same_side(wording: Array, sentence_polarity: Array, tip_polarity: Array, tip
     weaker = np.minimum(np.abs(sentence_polarity), np.abs(tip_polarity))
     agreement = np.copysign(weaker, sentence_polarity * tip_polarity)
     same_words = np.minimum(wording * np.clip(tip_terms / 2.2, 0.9, 2).astype(np.float32), 1) ** 2
-    unopposed = np.clip((agreement - _OPPOSED[0]) / (_OPPOSED[1] - _OPPOSED[0]), 0, 1)
-    return np.asarray(np.maximum(np.interp(agreement, _AGREEMENT, _SAME_SIDE), same_words * unopposed), np.float32)
+    steps = zip(pairwise(_AGREEMENT), pairwise(_SAME_SIDE), strict=True)
+    same_tone = sum((high - low) * _ramp(agreement, *span) for span, (low, high) in steps)  # np.interp, but faster
+    return np.asarray(np.maximum(same_tone, same_words * _ramp(agreement, *_OPPOSED)), np.float32)
+
+
+def _ramp(values: Array, start: float, end: float) -> Array:
+    return np.asarray(np.clip((values - start) / (end - start), 0, 1))
 
 
 def match_probability(log_odds: Array, sides: Array) -> Array:
     """`sides` is what `same_side` gives."""
-    return np.asarray(expit(log_odds) * sides)
+    return np.asarray(sides / (1 + np.exp(-np.maximum(log_odds, -80))))
 
 
 def shipped_classifier(name: str) -> Classifier:

@@ -1,5 +1,6 @@
 """What a reader writes about, for people to read (PeRView section 3.3)."""
 
+import calendar
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,18 +10,20 @@ import numpy as np
 
 from reviewpick.analysis.vocabulary import Vocabulary
 from reviewpick.arrays import owners_of
-from reviewpick.text.keys import find
-from reviewpick.tips.fit import preferences_of
+from reviewpick.tips.fit import idf_of
 from reviewpick.tips.matcher import Matcher
 from reviewpick.tips.snippets import sentence_snippets
+from reviewpick.tips.subjects import WITHOUT_ASPECT
 
 MOST_SHOWN = 15
+_DATES = frozenset(day + ending for day in (*calendar.day_name, *calendar.month_name) for ending in ("", "s"))
+_NO_WORD = re.compile(r"([\W\d]+|[a-z])$")
 _WORD = re.compile(r"[^\W_]+(?:['’&-][^\W_]+)*")
 
 
 class Keyword(NamedTuple):
     word: str
-    weight: float  # tf-idf, as a share of the reader's highest
+    weight: float  # tf-idf, less for a word that names no subject, as a share of the reader's highest
     tone: float  # the mean polarity of the sentences that use it
 
 
@@ -48,10 +51,12 @@ def build_profile(matcher: Matcher, texts: Sequence[str], stated: Sequence[str] 
     sentences = [
         texts[at][start:end] for at, start, end in zip(owners_of(found.offsets), found.start, found.end, strict=True)
     ]
-    terms, weights, _ = preferences_of(snippets, vocabulary)
+    terms, places, counts = np.unique(snippets.ids, return_inverse=True, return_counts=True)
+    rows = vocabulary.rows(terms)
+    naming = np.where(rows >= 0, matcher.knowledge.subjects.naming[rows], WITHOUT_ASPECT)
+    weights = counts * idf_of(terms, vocabulary) * naming**2  # plain tf-idf puts "good" and "get" first
 
-    places = find(terms, snippets.ids)
-    tones = np.bincount(places, found.polarity[owners_of(snippets.offsets)]) / np.bincount(places)
+    tones = np.bincount(places, found.polarity[owners_of(snippets.offsets)]) / counts
     spelled = _spellings(matcher, sentences)
     best = [at for at in np.argsort(-weights, kind="stable") if terms[at] in spelled][:MOST_SHOWN]
     keywords = [
@@ -66,7 +71,6 @@ def build_profile(matcher: Matcher, texts: Sequence[str], stated: Sequence[str] 
     things = [NamedThing(name, len(own), round(sum(own) / len(own), 3)) for name, own in named.items()]
     things.sort(key=lambda thing: -thing.mentions)
 
-    rows = vocabulary.rows(terms)
     by_aspect = weights[rows >= 0] @ vocabulary.aspect_weights[rows[rows >= 0]]
     category = matcher.model.aspects[by_aspect.argmax()] if by_aspect.any() else None
     return Profile(len(texts), category, keywords, things[:MOST_SHOWN], list(stated))
@@ -75,7 +79,10 @@ def build_profile(matcher: Matcher, texts: Sequence[str], stated: Sequence[str] 
 def _spellings(matcher: Matcher, sentences: list[str]) -> dict[int, str]:
     """For each prepared term, a word by which the reader wrote it: the right spelling, where they used it."""
     words = [
-        pair for sentence in sentences for pair in matcher.model.vocabulary.words(sentence) if not pair[0].isdigit()
+        pair
+        for sentence in sentences
+        for pair in matcher.model.vocabulary.words(sentence)
+        if not _NO_WORD.match(pair[0])
     ]
     offsets, ids = matcher.preparation.apply(
         np.arange(len(words) + 1), np.array([term for _, term in words], np.uint32)
@@ -96,4 +103,4 @@ def _names_in(sentence: str, vocabulary: Vocabulary) -> list[str]:
                 runs[-1][1] = word.end()
             else:
                 runs.append(list(word.span()))
-    return [sentence[start:end] for start, end in runs]
+    return [sentence[start:end] for start, end in runs if sentence[start:end] not in _DATES]

@@ -18,7 +18,7 @@ from reviewpick.arrays import Array
 _WIDTH = 64  # of the word vectors, whose first columns say the most
 _OPINION_WORDS = 12  # of each sign
 _OPINION_COSINES = (0.2, 0.55)  # with those: below, a word is no opinion, and above, it is nothing else
-_WITHOUT_ASPECT = 0.4  # what a word of no aspect weighs, where a keyword weighs 1 more
+WITHOUT_ASPECT = 0.4  # what a word of no aspect weighs, where a keyword weighs 1 more
 _OFF_CENTRE = 0.3  # a subject this far from every aspect's centre is not general at all
 
 
@@ -36,17 +36,18 @@ class SubjectTable:
 
     rows: Array  # a term's weight, and that weight times: its log commonness, its aspect weights, its vector
     centres: Array  # the mean vector of each aspect
+    naming: Array  # how far each term names a subject: near 0 for "great", and over 1 for an aspect's keyword
 
     @classmethod
     def of(cls, vocabulary: Vocabulary) -> SubjectTable:
         aspects, uses = vocabulary.aspect_weights, 1 / np.expm1(vocabulary.idf)
         vectors = _shrunk(vocabulary.vectors[:, :_WIDTH], 1e-9)
-        naming = (1 - _opinionated(vocabulary, uses)) * (_WITHOUT_ASPECT + aspects.max(axis=1, initial=0)) + 0.005
+        naming = (1 - _opinionated(vocabulary, uses)) * (WITHOUT_ASPECT + aspects.max(axis=1, initial=0)) + 0.005
         mass = aspects * (uses * naming)[:, None]
         commonness = (mass / np.maximum(mass.max(axis=0), 1e-12)).max(axis=1, initial=1e-3)
         rows = np.column_stack([np.ones(len(uses)), np.log(commonness), aspects, vectors])
         weights = naming * vocabulary.idf / 6  # near 1 for a usual keyword
-        return cls((weights[:, None] * rows).astype(np.float32), _shrunk(mass.T @ vectors, 1e-12))
+        return cls((weights[:, None] * rows).astype(np.float32), _shrunk(mass.T @ vectors, 1e-12), naming)
 
     @property
     def weights(self) -> Array:
