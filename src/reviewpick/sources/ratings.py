@@ -12,8 +12,8 @@ from reviewpick.sources.vocabulary import WORDS, is_named, key
 _NUMBER = r"-?\d{1,9}(?:[.,]\d+)?(?:e[+-]?\d\d?)?"
 _OUT_OF = r"/|out of|of|von|sur|de|su|van|av|af"
 _RATING = re.compile(
-    rf"(?:rated|rating|score|note|bubble_|star_?)?[: ]*\+?({_NUMBER})"
-    rf"(?:(?: ?[^\W\d]+)?? ?(?:{_OUT_OF}) ?({_NUMBER})| ?(%))?(?:[ _-]?(?:[^\W\d]|[★⭐*])[^\d]*| [-–(][^\d]*|\.)?"
+    rf"(?:rated|rating|scored?|note|(?:ui_bubble_rating )?bubble_|star_?)?[: ]*\+?({_NUMBER})"
+    rf"(?:(?: ?[^\W\d]+)?? ?(?:{_OUT_OF}) ?({_NUMBER})| ?(%))?(?:[ _-]?(?:[^\W\d]|[★⭐*])[^\d]*| [-–(][^\d]*|[.,])?"
 )
 _SCALE_IN_NAME = r"(?:out.?of|/|(?<!\d)[01][ _]?(?:-|–|_|to))[ _]?(5|10|100)(?!\d)"
 _NAMED = {"one": 1.0, "two": 2.0, "three": 3.0, "four": 4.0, "five": 5.0}
