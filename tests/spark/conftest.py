@@ -1,7 +1,9 @@
 """A cluster of two executor processes on this machine."""
 
 import os
+import re
 import shutil
+import subprocess
 import sys
 
 import pytest
@@ -9,11 +11,19 @@ import pytest
 from tests.store.server import database, postgres  # noqa: F401  (fixtures)
 
 
+def java_version():
+    """0 if there is none. macOS has a `java` even then, which only offers to install one."""
+    home = os.environ.get("JAVA_HOME")
+    java = shutil.which(f"{home}/bin/java" if home else "java")
+    said = subprocess.run([java, "-version"], capture_output=True, text=True).stderr if java else ""
+    return int(found[1]) if (found := re.search(r'version "(\d+)', said)) else 0
+
+
 @pytest.fixture(scope="package")
 def spark(tmp_path_factory):
     pyspark = pytest.importorskip("pyspark", reason="the spark extra is not installed")
-    if not (shutil.which("java") or os.environ.get("JAVA_HOME")):
-        pytest.skip("Java is not installed")
+    if java_version() < 17:
+        pytest.skip("Java 17 or later is not installed")
     folder = tmp_path_factory.mktemp("spark")
     settings = {
         "spark.ui.enabled": "false",

@@ -62,11 +62,11 @@ def free_port():
 @pytest.fixture(scope="session")
 def postgres():
     pytest.importorskip("psycopg", reason="the postgres extra is not installed")
-    initdb = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
-    if initdb is None:
+    program = shutil.which("postgres") or max(Path("/usr/lib/postgresql").glob("*/bin/postgres"), default=None)
+    if program is None:
         pytest.skip("PostgreSQL is not installed")
     with tempfile.TemporaryDirectory(prefix="postgres-") as folder:  # pytest's own are closed to other users
-        server = Server(Path(initdb).resolve().parent, Path(folder))
+        server = Server(Path(program).resolve().parent, Path(folder))
         server.control("start")
         try:
             server.as_superuser(f"CREATE ROLE shop LOGIN PASSWORD '{server.password}'")

@@ -50,6 +50,8 @@ def test_an_index_lives_beside_a_shops_tables_as_the_refusal_says(database, shop
 
 
 def test_ties_are_in_the_same_order_whatever_the_databases_collation(postgres, shop):
+    if not sql(postgres.shared, "SELECT 1 FROM pg_settings WHERE name = 'server_version_num' AND setting >= '15'"):
+        pytest.skip("PostgreSQL 15 or later is not installed")
     address = postgres.new_database("LOCALE_PROVIDER icu ICU_LOCALE 'en-US'")
     shop.copy(address)
     with reviewpick.open(address) as index:

@@ -69,6 +69,15 @@ def test_what_is_no_regular_file_is_not_replaced(tmp_path, shop):
     assert path.is_fifo()
 
 
+def test_an_item_too_large_to_store_is_named_as_the_cause(live_path):
+    with reviewpick.open(live_path) as index:
+        index.remove("r001")  # loads the model, which is larger than any item here
+        with index._database.reading() as session:
+            session.connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, 5_000)
+        with pytest.raises(StoreError, match="over 1 GB"):
+            index.remove("r002")
+
+
 def test_a_truncated_index_is_called_damaged(live_path):
     live_path.write_bytes(live_path.read_bytes()[:50_000])
     with pytest.raises(StoreError, match="damaged"):

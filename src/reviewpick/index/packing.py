@@ -123,7 +123,7 @@ def _review_columns(model: Model, reviews: pl.DataFrame, analysed: Analysed, ite
     tone = np.bincount(owner, sentences.words * sentences.polarity, reviews.height) / np.maximum(words, 1)
 
     def numbers(name: str, missing: int = 0) -> Array:
-        return np.nan_to_num(reviews[name].cast(pl.Int32).to_numpy(), nan=missing).astype(np.int32)
+        return np.asarray(np.nan_to_num(reviews[name].cast(pl.Int32).to_numpy(), nan=missing), np.int32)
 
     def takes_side(sign: int) -> Array:
         return sum_by_aspect(opinions.offsets, opinions.aspects, sign * opinions.polarity > TONE_THRESHOLD, width) > 0

@@ -1,7 +1,8 @@
 """Put a finished draft in place, or copy an index, so that the place holds either all of the old or all of the new."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from itertools import chain
 from typing import NamedTuple
 
 from reviewpick.errors import StoreError
@@ -52,9 +53,10 @@ def catch_up(draft: Database, live: Session, since: int, *, same_numbering: bool
     written, changes = journal.written_after(live, since), {}
     with draft.writing() as drafted:
         for table in texts.BOTH:
-            # A forgotten id is known only by its digest, so then every id must be tried.
-            tried = texts.all_ids(drafted, table) if None in written.values() else ()
-            ids = sorted({one for own in (written.values(), tried) for one in own if _among(written, table, one)})
+            tried: Iterable[str] = filter(None, written.values())
+            if None in written.values():  # a forgotten id is known only by its digest
+                tried = chain(tried, texts.all_ids(drafted, table))
+            ids = sorted({review_id for review_id in tried if journal.digest(table, review_id) in written})
             then = {row.review_id: row for row in texts.find(drafted, table, "review_id", ids)}
             change = changes[table] = Change()
             for row in sorted(texts.find(live, table, "review_id", ids)):
@@ -95,7 +97,3 @@ def _receiving(place: Place) -> Iterator[tuple[Session, str]]:
             target.share()
         with target.writing() as live:
             yield live, target.name
-
-
-def _among(written: dict[str, str | None], table: texts.Table, review_id: str | None) -> bool:
-    return review_id is not None and journal.digest(table, review_id) in written

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
 from reviewpick.index import planning
 from reviewpick.index.learning import item_batches
@@ -14,6 +15,8 @@ from reviewpick.index.view import View
 from reviewpick.readers.history import by_reader, reader_key, row_type
 from reviewpick.store import journal, records, texts
 from reviewpick.store.texts import Table, Written
+
+_THREAD_POOLS = ThreadpoolController()
 
 
 def apply(view: View, changes: Mapping[Table, Change]) -> Changes:
@@ -32,7 +35,9 @@ def apply(view: View, changes: Mapping[Table, Change]) -> Changes:
             written = leaving + arriving
             journal.record(session, table, [(row.review_id, reader_key(row.user_id)) for row in written], revision)
             touched += written
-        _refresh(view, touched, revision)
+        # An item's matrices are small: more threads would only spin, and take the processors from requests.
+        with _THREAD_POOLS.limit(limits=1, user_api="blas"):
+            _refresh(view, touched, revision)
     return planning.summary(changes)
 
 

@@ -1,4 +1,4 @@
-"""Clear deleted rows out of PostgreSQL's table files, as far as that can be done while requests go on."""
+"""Clear deleted rows and abandoned drafts out of PostgreSQL's files, as far as can be done while requests go on."""
 
 import logging
 import time

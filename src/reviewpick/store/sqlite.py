@@ -20,6 +20,7 @@ _ADVICE = {
     "SQLITE_BUSY": "is locked by another program. Try again when that has finished.",
     "SQLITE_CANTOPEN": "cannot be opened. Check that it is a file, and that it and its folder are writable.",
     "SQLITE_READONLY": "is read-only. SQLite needs the file and its folder to be writable.",
+    "SQLITE_TOOBIG": "cannot hold an item whose record is over 1 GB. Nothing changed; give that item fewer reviews.",
     "SQLITE_IOERR": "could not be read or written. Nothing changed; check the disk and its free space.",
 }
 
