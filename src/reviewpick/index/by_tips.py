@@ -68,7 +68,7 @@ def choose_by_tips(
     elif interests.stated is None:
         targets = subset_targets(view, item, own, request.user_id, interests.history)
     else:
-        targets = _stated_targets(view, item, own, request, interests, interests.stated, notes)
+        targets = _stated_targets(view, item, own, interests, interests.stated, notes)
     covers = links.covers(targets.matches, len(targets.tips))
     weights = targets.weights * ~covers[shown].any(axis=0)
     rows = candidates(own, allowed & (covers @ (weights > 0)), request.k)
@@ -122,17 +122,19 @@ def subset_targets(view: View, item: Item, own: ItemTips, user_id: str | None, h
 
 
 def _stated_targets(
-    view: View, item: Item, own: ItemTips, request: Request, interests: Interests, stated: Array, notes: list[str]
+    view: View, item: Item, own: ItemTips, interests: Interests, stated: Array, notes: list[str]
 ) -> Targets:
     """Line 11 of Algorithm 2: a match counts if both its sentence and its point are on what the reader asked about."""
     links, vectors = own.links, _vectors(view, item, own.links)
-    point_fit = vectors.fit(stated_preferences(view, interests, stated))
+    point_fit, background = vectors.fit(stated_preferences(view, interests, stated)), links.usual_fit
+    if interests.history is not None:
+        background = vectors.fit(Preferences(np.zeros(0), np.zeros(0), interests.history["importance"].sum(axis=0)))
     asked = _asked_sentences(own.passages, interests, stated, len(view.aspects))
     fitting = np.flatnonzero(point_fit[: links.tip_count] > 0)
     matches = links.matches(fitting)
     matches = matches.where(asked[matches.sentence] & (point_fit[matches.point] > 0))
     if not len(matches.tip):
-        targets = subset_targets(view, item, own, request.user_id, interests.history)
+        targets = Targets(links.subset, perview.tip_weights(background[links.subset]), own.subset_matches)
         mentioning = np.diff(np.append(0, asked.cumsum())[links.sentence_offsets])[targets.matches.review] > 0
         which = "mention it and cover" if mentioning.any() else "cover"
         notes.append(f"No review bears out a tip on what you asked about, so these picks {which} the item's main tips.")
@@ -143,11 +145,7 @@ def _stated_targets(
     kept = fit > 0
     kept[np.argsort(-fit, kind="stable")[_STATED_TIPS:]] = False
     matches, tips = matches.where(kept[matches.tip]), fitting[kept]
-    background = links.usual_fit[tips]
-    if interests.history is not None:
-        nothing = np.zeros(0)
-        background = vectors.fit(Preferences(nothing, nothing, interests.history["importance"].sum(axis=0)))[tips]
-    weights = perview.tip_weights(_STATED_SHARE * fit[kept] + (1 - _STATED_SHARE) * background)
+    weights = perview.tip_weights(_STATED_SHARE * fit[kept] + (1 - _STATED_SHARE) * background[tips])
     return Targets(tips, weights, matches._replace(tip=kept.cumsum()[matches.tip] - 1), " on what you asked about", 0)
 
 

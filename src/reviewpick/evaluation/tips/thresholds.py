@@ -37,7 +37,8 @@ def example_table(trials: list[Trial]) -> Table:
     trial = min(trials, key=lambda one: abs(len(one.scores) - EXAMPLE_REVIEWS))
     picks = max_per_coverage(trial.sets).picks
     others = [row for row in np.argsort(-trial.scores, kind="stable").tolist() if row not in picks]
-    rows = sorted([*picks, *others[:: 1 + len(others) // (EXAMPLE_REVIEWS - len(picks) + 1)]])
+    spread = np.linspace(0, len(others) - 1, min(len(others), EXAMPLE_REVIEWS - len(picks)), dtype=int)
+    rows = sorted([*picks, *(others[at] for at in spread)])
     frame = pl.DataFrame(
         {
             "review_id": [trial.review_ids[row] for row in rows],
