@@ -29,7 +29,9 @@ def test_a_fair_budget_keeps_every_pick(shop):
 
 
 def test_the_but_stays_with_what_it_qualifies(build_plainly):
-    index = build_plainly([{"text": f"{FILLER} The pool looks wonderful. But it is closed all winter. {FILLER}"}])
+    index = build_plainly(
+        [{"text": f"{FILLER} The pool looks wonderful. But it is closed all winter. {FILLER}", "rating": 3}]
+    )
     assert index.select(words=12).picks[0].text == f"{GAP} The pool looks wonderful. But it is closed all winter. {GAP}"
     assert not index.select(words=5).picks
 
@@ -43,3 +45,13 @@ def test_it_says_when_the_budget_is_too_small(build_plainly):
     selection = build_plainly([{"text": FILLER}]).select(words=3)
     assert not selection.picks
     assert "3 words" in selection.notes[0]
+
+
+def test_spare_room_is_not_filled_with_fragments(build_plainly):
+    index = build_plainly([{"text": f"The pool was wonderful. {FILLER} Not once. {FILLER}", "rating": 5}])
+    assert index.select(words=10).picks[0].text == f"The pool was wonderful. {GAP}"
+
+
+def test_what_was_asked_about_is_what_is_quoted(build_plainly):
+    text = f"The staff, pool and view were wonderful. {FILLER} They lend out kayaks by the hour."
+    assert "kayaks" in build_plainly([{"text": text, "rating": 5}]).select(cares="kayak", words=9).picks[0].text

@@ -58,7 +58,7 @@ def test_a_disputed_aspect_shows_both_sides_even_in_favourable_reviews(build_pla
         rows[-1]["text"] += " " + review(number, 1, ["pool"])["text"]
     picks = build_plainly(rows).select(cares="pool").picks
     assert {h.polarity > 0 for pick in picks for h in pick.highlights if "pool" in h.aspects} == {True, False}
-    assert any("critical side on pool" in pick.reason for pick in picks)
+    assert any("pool, which you asked about. Gives the critical side" in pick.reason for pick in picks)
 
 
 def test_an_unrated_item_is_balanced_by_tone(build_plainly):

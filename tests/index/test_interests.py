@@ -62,3 +62,32 @@ def test_a_first_review_takes_effect_at_once(live_path):
         )
         assert index.interests("palm-court", "newcomer")["pool"] > 1.1 * index.interests("palm-court")["pool"]
         assert before == index.interests("harbour-view")
+
+
+def test_half_a_phrase_is_not_the_phrase(build_plainly):
+    index = build_plainly([{"text": f"Easy access to platform {number}."} for number in range(5)])
+    selection = index.select(cares="wheelchair access")
+    assert (selection.basis, selection.notes) == ("item", ["No review of this item mentions “wheelchair access”."])
+
+
+def test_words_typed_as_a_list_are_found_apart(build_plainly):
+    texts = ["Kind staff.", "Warm pool.", *(f"The sauna holds {number} people." for number in range(3))]
+    selection = build_plainly([{"text": text} for text in texts]).select(cares="pool sauna", k=2)
+    assert {topic for pick in selection.picks for topic in pick.covers} == {"pool", "sauna"}
+
+
+def test_free_text_finds_another_word_for_the_same_thing(build_plainly):
+    index = build_plainly([{"text": "Kind staff."}, {"text": "They put up a cot for our baby."}])
+    assert "baby" in index.select(cares="toddler", k=1).picks[0].text
+
+
+def test_parking_is_not_a_park(live_path):
+    with reviewpick.open(live_path) as index:
+        index.add([{"item_id": "new", "text": "We walked in the park."}])
+        assert index.select("new", cares="cheap parking, parking").basis == "item"
+
+
+def test_an_everyday_word_gives_way_to_a_specific_one(build_plainly):
+    texts = [*(f"This inn has {number} floors." for number in range(200)), "They lend out kayaks."]
+    overview = build_plainly([{"text": text} for text in texts]).select(cares="an inn with kayaks").overview
+    assert [topic.aspect for topic in overview] == ["kayaks"]

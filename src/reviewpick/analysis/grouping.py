@@ -8,6 +8,7 @@ from reviewpick.analysis.corpus import Corpus
 from reviewpick.analysis.seeds import Seeds
 from reviewpick.analysis.vectors import WordVectors
 from reviewpick.arrays import Array
+from reviewpick.text.kin import kin_of
 
 _CANDIDATES = 250
 _ALIKE = 0.38
@@ -26,7 +27,8 @@ def topic_groups(corpus: Corpus, vectors: WordVectors, scores: Array, start: See
     candidates = np.argsort(-scores, kind="stable")[: min(_CANDIDATES, np.count_nonzero(scores))]
     groups = [Group(corpus.rows(words).tolist(), 0, given=True) for words in start.values()]
     for row in candidates.tolist():
-        likeness = [_likeness(vectors, row, group) for group in groups]
+        kin = kin_of(int(corpus.ids[row]), corpus.language.stemmer)
+        likeness = [1 if corpus.ids[group.rows[0]] in kin else _likeness(vectors, row, group) for group in groups]
         if not groups:
             groups.append(Group([row], scores[row]))
             continue

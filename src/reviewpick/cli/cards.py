@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 _PRAISE, _FAULT, _NEUTRAL, _END, _BOLD, _DIM, _PLAIN = "\x01\x02\x03\x04\x05\x06\x07"
 _STYLES = {_PRAISE: ("32", "«"), _FAULT: ("31", "«"), _NEUTRAL: ("36", "«"), _END: ("0", "»")}
 _STYLES |= {_BOLD: ("1", ""), _DIM: ("2", ""), _PLAIN: ("0", "")}
+_MARKS = {"praise": _PRAISE, "fault": _FAULT, None: _NEUTRAL}
 _MOST_TIPS, _MOST_TOPICS = 3, 6
 
 
@@ -53,11 +54,8 @@ def _card(rank: int, pick: Pick, width: int) -> list[str]:
 
 
 def _highlighted(pick: Pick) -> str:
-    from reviewpick.selection.item import TONE_THRESHOLD
-
     text, shown, at = for_terminal(pick.text), "", 0
-    for start, end, _, polarity in pick.highlights:
-        style = _PRAISE if polarity > TONE_THRESHOLD else _FAULT if polarity < -TONE_THRESHOLD else _NEUTRAL
-        shown += f"{text[at:start]}{style}{text[start:end]}{_END}"
+    for start, end, *_, side in pick.highlights:
+        shown += f"{text[at:start]}{_MARKS[side]}{text[start:end]}{_END}"
         at = end
     return shown + text[at:]

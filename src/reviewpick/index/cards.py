@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from reviewpick.arrays import Array
 from reviewpick.index import excerpts, spans
 from reviewpick.index.filters import EPOCH
 from reviewpick.index.interests import Interests
@@ -33,20 +34,18 @@ def cards_of(view: View, item: Item, rows: list[int], interests: Interests, kept
         for row, stored in zip(
             missing, texts.shown_reviews(view.session, item.reviews.seq[missing].tolist()), strict=True
         ):
-            cards[row] = card = _card(
-                stored, passages, row, interests, len(view.aspects), kept[rows.index(row)] if kept else None
-            )
+            cards[row] = card = _card(stored, item, passages, row, interests, kept[rows.index(row)] if kept else None)
             view.cache.charge(item, plain * _BYTES_A_CHARACTER * (200 + len(card.pick.text)))
     return [cards[row] for row in rows]
 
 
-def with_tips(card: Card, passages: Passages, tips: Sequence[Tip], aspects: tuple[str, ...]) -> Pick:
+def with_tips(card: Card, item: Item, passages: Passages, tips: Sequence[Tip], aspects: tuple[str, ...]) -> Pick:
     """The pick with the tips that its shown text bears out. Their sentences are its highlights."""
     first, last = passages.offsets[card.row : card.row + 2].tolist()
     sentence_at = {start: first + offset for offset, start in enumerate(passages.start[first:last].tolist())}
     marked: dict[int, Highlight] = {}
     for start in {start for tip in tips for start, _ in tip.sentences}:
-        span = spans.whole_sentence(passages, sentence_at[start])
+        span = spans.whole_sentence(passages, sentence_at[start], item.reviews.rating[card.row])
         for shown in _moved([span._replace(topics=int(passages.aspects[span.sentence]))], card.shifts):
             marked[start] = spans.highlight_of(shown, aspects)
     borne = (Tip(text, tuple(marked[start][:2] for start, _ in places if start in marked)) for text, places in tips)
@@ -54,10 +53,11 @@ def with_tips(card: Card, passages: Passages, tips: Sequence[Tip], aspects: tupl
     return card.pick._replace(tips=tuple(tip for tip in borne if tip.sentences), highlights=highlights)
 
 
-def _card(stored: Row, passages: Passages, row: int, interests: Interests, width: int, kept: list[int] | None) -> Card:
+def _card(stored: Row, item: Item, passages: Passages, row: int, interests: Interests, kept: list[int] | None) -> Card:
     review_id, title, whole, rating, author, day, votes, verified, incentivised, photos, _ = stored
     text, shifts = (whole, None) if kept is None else excerpts.excerpt(whole, passages, row, kept)
-    said = spans.by_topic(_moved(spans.spans_of(passages, row, interests.relevance, width), shifts), interests.names)
+    found = spans.spans_of(passages, row, item.reviews.rating[row], interests.relevance, len(item.typical))
+    said = spans.by_topic(_moved(found, shifts), interests.names)
     pick = Pick(
         review_id=review_id,
         title=title,
@@ -72,7 +72,7 @@ def _card(stored: Row, passages: Passages, row: int, interests: Interests, width
         photos=photos,
         reason="",
         covers=(),
-        highlights=() if said else _strongest_sentence(passages, row, shifts),
+        highlights=() if said else _strongest_sentence(passages, row, item.reviews.rating[row], shifts),
         tips=(),
     )
     return Card(row, pick, said, shifts, {})
@@ -83,14 +83,16 @@ def _moved(found: list[spans.Span], shifts: dict[int, int] | None) -> list[spans
     if shifts is None:
         return found
     return [
-        spans.Span(start + shifts[sentence], end + shifts[sentence], sentence, topics, polarity)
-        for start, end, sentence, topics, polarity in found
+        spans.Span(start + shifts[sentence], end + shifts[sentence], sentence, *rest)
+        for start, end, sentence, *rest in found
         if sentence in shifts
     ]
 
 
-def _strongest_sentence(passages: Passages, row: int, shifts: dict[int, int] | None) -> tuple[Highlight, ...]:
+def _strongest_sentence(
+    passages: Passages, row: int, rating: Array, shifts: dict[int, int] | None
+) -> tuple[Highlight, ...]:
     shown = range(*passages.offsets[row : row + 2].tolist()) if shifts is None else shifts
     strongest = sorted(shown, key=lambda sentence: -abs(passages.polarity[sentence]))[:1]
-    found = _moved([spans.whole_sentence(passages, sentence) for sentence in strongest], shifts)
+    found = _moved([spans.whole_sentence(passages, sentence, rating) for sentence in strongest], shifts)
     return tuple(spans.highlight_of(span, ()) for span in found)

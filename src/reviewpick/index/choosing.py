@@ -4,6 +4,7 @@ import numpy as np
 
 from reviewpick.arrays import Array
 from reviewpick.index.choice import Choice
+from reviewpick.index.excerpts import shortest_passages
 from reviewpick.index.filters import passing
 from reviewpick.index.interests import Interests, interests_of
 from reviewpick.index.request import NO_FILTERS, Request
@@ -33,6 +34,8 @@ def choose(view: View, item: Item, request: Request, reader: int, history: bytes
             [], ["There are no more reviews." if passes.any() else "No review passes the filters."]
         ), interests
     if request.method == "personal":
+        if request.words is not None:
+            allowed = _quotable(view, item, interests, allowed, request.words, request.k)
         offer = _offer(item, request, interests, passes, allowed, shown)
         return _personal(offer, interests, reader, k), interests
     if request.method in ("perview", "effmaxcover"):
@@ -58,16 +61,22 @@ def _offer(
     item: Item, request: Request, interests: Interests, passes: Array, allowed: Array, shown: Array
 ) -> personal.Offer:
     reviews = item.reviews
-    if request.words is not None:  # prefer reviews that can be quoted in the room that there is
-        for room in (request.words // request.k, request.words // 2, request.words):
-            quotable = allowed & (reviews.shortest_passage <= room)
-            if quotable.sum() >= min(2 * request.k, allowed.sum()) or (room == request.words and quotable.any()):
-                allowed = quotable
-                break
     eligible = reviews.promise[allowed[reviews.promise]]
     rows = np.concatenate([shown, shortlist(reviews, interests.topics, eligible, interests.stated, request.k)])
     weights = personal.weights_for(stated=interests.stated is not None, excerpted=request.words is not None)
     return personal.make_offer(reviews, interests.topics, rows, len(shown), reviews.stars[passes], weights)
+
+
+def _quotable(view: View, item: Item, interests: Interests, allowed: Array, words: int, k: int) -> Array:
+    """Prefer the reviews that can be quoted in the room that there is, without losing those on a stated interest."""
+    shortest, wanted = shortest_passages(item.reviews, view.passages(item), interests), allowed
+    if interests.stated is not None:
+        wanted = allowed & interests.topics.share[:, interests.stated > 0].any(axis=1)
+    for room in (words // k, words // 2, words):
+        quotable: Array = allowed & (shortest <= room)
+        if (quotable & wanted).sum() >= min(2 * k, wanted.sum()) and quotable.sum() >= min(k, allowed.sum()):
+            break
+    return quotable if quotable.any() else allowed
 
 
 def _personal(offer: personal.Offer, interests: Interests, reader: int, k: int) -> Choice:

@@ -8,7 +8,8 @@ from reviewpick.arrays import Array, mask_bits, offsets_of, owners_of
 from reviewpick.index.choice import Choice
 from reviewpick.index.interests import Interests
 from reviewpick.selection.excerpt import Quotes, choose_quotes
-from reviewpick.selection.item import TONE_THRESHOLD, Passages, Reviews
+from reviewpick.selection.item import Passages, Reviews
+from reviewpick.selection.sides import FAULT, sides_of
 
 GAP = "[…]"
 
@@ -28,11 +29,10 @@ def sentences_to_keep(
     sentences = np.arange(len(pick)) + (passages.offsets[rows] - offsets[:-1])[pick]
     if not len(sentences):
         return [[] for _ in rows]
-    mentions, weights = mask_bits(passages.aspects[sentences], reviews.importance.shape[1]), interests.weights
-    if interests.relevance is not None:
-        mentions = np.hstack([mentions, interests.relevance[sentences] > 0])
+    mentions, weights = _mentions(reviews, passages, interests, sentences), interests.weights
+    asked = np.zeros(len(pick), bool) if interests.stated is None else mentions @ (interests.stated > 0)
     words, polarity = passages.words[sentences], passages.polarity[sentences]
-    faults = mentions & (polarity < -TONE_THRESHOLD)[:, None] & interests.topics.real_fault
+    faults = mentions & (sides_of(polarity, reviews.rating[rows][pick]) == FAULT)[:, None] & interests.topics.real_fault
     if choice.tips:  # in each pick, bearing out a tip is one more topic, and the weightiest
         borne = {(n, start) for n, tips in enumerate(choice.tips) for tip in tips for start, _ in tip.sentences}
         bears = np.array(
@@ -40,16 +40,36 @@ def sentences_to_keep(
         )
         more = np.eye(len(rows), dtype=bool)[pick] & bears[:, None]
         mentions, faults = np.hstack([mentions, more]), np.hstack([faults, more & False])
-        weights = np.append(weights, np.ones(len(rows)))
+        weights, asked = np.append(weights, np.ones(len(rows))), bears
 
     opens = ~passages.joins_previous[sentences] | (np.diff(pick, prepend=-1) > 0)
     starts = np.flatnonzero(opens)
     lengths = np.add.reduceat(words, starts)
     tone: Array = np.add.reduceat(words * polarity, starts) / np.maximum(lengths, 1)
     mentions, faults = np.logical_or.reduceat(mentions, starts), np.logical_or.reduceat(faults, starts)
-    quotes = Quotes(pick[starts], lengths, mentions, faults, tone)
+    quotes = Quotes(pick[starts], lengths, mentions, faults, tone, np.logical_or.reduceat(asked, starts))
     kept = choose_quotes(quotes, reviews.stars[rows], weights, budget)[np.cumsum(opens) - 1]
     return [sentences[kept & (pick == number)].tolist() for number in range(len(rows))]
+
+
+def shortest_passages(reviews: Reviews, passages: Passages, interests: Interests) -> Array:
+    """For each review, the words in the least that an excerpt could show: on a stated interest, if it has any."""
+    if interests.stated is None:
+        return reviews.shortest_passage
+    width = reviews.importance.shape[1]
+    asked = passages.aspects & np.uint64(sum(1 << at for at in np.flatnonzero(interests.stated[:width]).tolist())) > 0
+    if interests.relevance is not None:
+        asked |= interests.relevance.any(axis=1)
+    sentences = np.flatnonzero(asked)
+    opens = np.append(~passages.joins_previous, True)
+    opens[passages.offsets] = True
+    starts = np.flatnonzero(opens)
+    lengths = np.add.reduceat(passages.words, starts[:-1], dtype=np.int32)
+    owners = np.searchsorted(passages.offsets, sentences, "right") - 1
+    shortest = reviews.shortest_passage.copy()
+    shortest[owners] = reviews.words[owners]
+    np.minimum.at(shortest, owners, lengths[np.searchsorted(starts, sentences, "right") - 1])
+    return shortest
 
 
 def excerpt(text: str, passages: Passages, row: int, kept: list[int]) -> Excerpt:
@@ -68,3 +88,8 @@ def excerpt(text: str, passages: Passages, row: int, kept: list[int]) -> Excerpt
         shown += text[start:end]
         previous = sentence
     return Excerpt(shown if previous == last - 1 else f"{shown} {GAP}", shifts)
+
+
+def _mentions(reviews: Reviews, passages: Passages, interests: Interests, sentences: Array) -> Array:
+    mentions = mask_bits(passages.aspects[sentences], reviews.importance.shape[1])
+    return mentions if interests.relevance is None else np.hstack([mentions, interests.relevance[sentences] > 0])

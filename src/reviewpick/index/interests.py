@@ -95,33 +95,9 @@ def _author_profiles(view: View, item: Item, kind: str) -> Array:
 
 
 def _with_wish(view: View, item: Item, interests: Interests, wish: Wish) -> Interests:
-    stated, weights, missing = wish.weights, interests.weights, []
+    stated, missing = wish.weights, list[str]()
     if wish.free_text:
-        from reviewpick.index import free_text
-
-        vocabulary, passages = view.vocabulary(), view.passages(item)
-        if "aspect_terms" not in view.cache.memo:
-            terms = (tuple(term for _, term in vocabulary.words(name)) for name in view.aspects)
-            view.cache.memo["aspect_terms"] = {key: number for number, key in enumerate(terms)}
-        phrases = []
-        for part in wish.free_text:
-            inside = free_text.phrases_in(part, vocabulary)
-            missing += [] if inside else [part]
-            for phrase in inside:
-                aspect = view.cache.memo["aspect_terms"].get(tuple(word.term for word in phrase))
-                if aspect is None:
-                    phrases.append(phrase)
-                else:
-                    stated[aspect] += 1
-        found = free_text.find_phrases(phrases, vocabulary, passages)
-        missing += found.missing
-        if found.names:
-            topics = item.topics.beside(free_text.topics_of(found.relevance, item.reviews, passages))
-            interests = interests._replace(
-                names=(*view.aspects, *found.names), topics=topics, relevance=found.relevance
-            )
-            stated = np.append(stated, np.ones(len(found.names)))
-            weights = np.append(weights, np.zeros(len(found.names)))
+        interests, stated, missing = _with_free_text(view, item, interests, wish)
     unmentioned = (stated > 0) & (interests.topics.tally[:, 0] == 0)
     missing += [interests.names[topic] for topic in np.flatnonzero(unmentioned)]
     if missing:
@@ -129,5 +105,30 @@ def _with_wish(view: View, item: Item, interests: Interests, wish: Wish) -> Inte
     if not stated[~unmentioned].any():
         return interests
     stated = to_shares(stated / stated.max())
-    blended = _STATED_SHARE * stated + (1 - _STATED_SHARE) * weights
+    blended = _STATED_SHARE * stated + (1 - _STATED_SHARE) * interests.weights
     return interests._replace(weights=blended, basis="cares", stated=stated)
+
+
+def _with_free_text(view: View, item: Item, interests: Interests, wish: Wish) -> tuple[Interests, Array, list[str]]:
+    """The interests with a topic for each phrase that is found, the weights stated for all, and what is not found."""
+    from reviewpick.index.free_text import find_phrases, topics_of
+
+    reader, passages = view.phrase_reader(), view.passages(item)
+    stated, phrases, missing = wish.weights, [], []
+    for part in wish.free_text:
+        inside = reader.phrases_in(part)
+        missing += [] if inside else [part]
+        for phrase in inside:
+            if (aspect := reader.aspect_named(phrase)) is None:
+                phrases.append(phrase)
+            else:
+                stated[aspect] += 1
+    found = find_phrases(phrases, reader.meaning_of, passages)
+    if found.names:
+        interests = interests._replace(
+            names=(*view.aspects, *found.names),
+            weights=np.append(interests.weights, np.zeros(len(found.names))),
+            topics=item.topics.beside(topics_of(found.relevance, item.reviews, passages)),
+            relevance=found.relevance,
+        )
+    return interests, np.append(stated, np.ones(len(found.names))), missing + found.missing

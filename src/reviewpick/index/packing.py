@@ -18,8 +18,9 @@ from reviewpick.readers import personal
 from reviewpick.readers.effects import Effects
 from reviewpick.readers.history import ANONYMOUS, reader_key, row_type
 from reviewpick.readers.importance import importance, sum_by_aspect
-from reviewpick.selection.item import HAS_PHOTOS, INCENTIVISED, TONE_THRESHOLD, UNDATED, VERIFIED, Reviews
+from reviewpick.selection.item import HAS_PHOTOS, INCENTIVISED, UNDATED, VERIFIED, Reviews
 from reviewpick.selection.shortlist import by_promise
+from reviewpick.selection.sides import FAULT, PRAISE, sides_of
 from reviewpick.store.records import ItemRecord, ItemRow
 from reviewpick.tips.links import link_tips
 from reviewpick.tips.matcher import Matcher
@@ -125,8 +126,11 @@ def _review_columns(model: Model, reviews: pl.DataFrame, analysed: Analysed, ite
     def numbers(name: str, missing: int = 0) -> Array:
         return np.asarray(np.nan_to_num(reviews[name].cast(pl.Int32).to_numpy(), nan=missing), np.int32)
 
-    def takes_side(sign: int) -> Array:
-        return sum_by_aspect(opinions.offsets, opinions.aspects, sign * opinions.polarity > TONE_THRESHOLD, width) > 0
+    rating = reviews["rating"].to_numpy().astype(np.float32)
+    sides = sides_of(opinions.polarity, rating[owners_of(opinions.offsets)])
+
+    def takes_side(side: int) -> Array:
+        return sum_by_aspect(opinions.offsets, opinions.aspects, sides == side, width) > 0
 
     item = owners_of(item_offsets)
     keys = (item << 32) + numbers("helpful_votes")
@@ -138,7 +142,7 @@ def _review_columns(model: Model, reviews: pl.DataFrame, analysed: Analysed, ite
     return {
         "seq": reviews["seq"].to_numpy(),
         "reader": np.fromiter(map(reader_key, reviews["user_id"].to_list()), np.int64, reviews.height),
-        "rating": reviews["rating"].to_numpy().astype(np.float32),
+        "rating": rating,
         "stars": (3 + 4 * tone).clip(1, 5).astype(np.float32),
         "votes": numbers("helpful_votes"),
         "vote_rank": (ranks / np.diff(item_offsets)[item]).astype(np.float32),
@@ -150,8 +154,8 @@ def _review_columns(model: Model, reviews: pl.DataFrame, analysed: Analysed, ite
         "language": analysed.language,
         "duplicate_group": near_duplicates(analysed, item_offsets).astype(np.int32),
         "importance": importance_of(analysed),
-        "praises": takes_side(1),
-        "faults": takes_side(-1),
+        "praises": takes_side(PRAISE),
+        "faults": takes_side(FAULT),
         "promise": np.zeros(reviews.height, np.int32),
     }
 

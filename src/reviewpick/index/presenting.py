@@ -27,7 +27,7 @@ def present(view: View, item: Item, request: Request, choice: Choice, interests:
     if choice.tips:
         cards = [card._replace(pick=pick) for card, pick in zip(cards, picks, strict=True)]
         picks = [
-            with_tips(card, view.passages(item), tips, view.aspects)
+            with_tips(card, item, view.passages(item), tips, view.aspects)
             for card, tips in zip(cards, choice.tips, strict=True)
         ]
     if choice.reasons:

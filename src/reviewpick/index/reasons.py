@@ -64,7 +64,7 @@ class Reasoner:
         reason = f"Covers {listed(own)}, {_BECAUSE[basis]}" if own else f"Covers {listed(others)}"
         reason += f", and also {listed(others)}." if own and others else "."
         if faults := [names[one.topic] for one in credited if one.faults and real_fault[one.topic]]:
-            reason += f" Gives the critical side on {listed(faults)}."
+            reason += f" Gives the critical side{f' on {listed(faults)}' if len(credited) > 1 else ''}."
         highlights = in_order(
             h for one in credited for h in (one.everything if own and basis == "cares" else one.telling)
         )

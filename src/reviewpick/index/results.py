@@ -2,7 +2,7 @@
 
 import datetime
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 
 class Highlight(NamedTuple):
@@ -12,6 +12,7 @@ class Highlight(NamedTuple):
     end: int
     aspects: tuple[str, ...]
     polarity: float
+    side: Literal["praise", "fault"] | None  # None where the tone is too weak to tell
 
 
 class Tip(NamedTuple):
@@ -55,8 +56,8 @@ class Pick(NamedTuple):
         fields["date"] = self.date and self.date.isoformat()
         fields["covers"] = list(self.covers)
         fields["highlights"] = [
-            {"start": start, "end": end, "aspects": list(aspects), "polarity": polarity}
-            for start, end, aspects, polarity in self.highlights
+            {"start": start, "end": end, "aspects": list(aspects), "polarity": polarity, "side": side}
+            for start, end, aspects, polarity, side in self.highlights
         ]
         fields["tips"] = [
             {"text": text, "sentences": [{"start": start, "end": end} for start, end in spans]}

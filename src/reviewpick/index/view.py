@@ -23,6 +23,7 @@ from reviewpick.store.records import ItemRow
 if TYPE_CHECKING:
     from reviewpick.analysis.vocabulary import Vocabulary
     from reviewpick.index.packing import Learned
+    from reviewpick.index.phrases import PhraseReader
 
 _CACHE_BYTES = 512 << 20
 _OFFER_BYTES = 30_000
@@ -131,6 +132,14 @@ class View:
             self.cache.memo["vocabulary"] = Vocabulary.from_arrays(self.model_arrays("analysis"))
         vocabulary: Vocabulary = self.cache.memo["vocabulary"]
         return vocabulary
+
+    def phrase_reader(self) -> PhraseReader:
+        if "phrase reader" not in self.cache.memo:
+            from reviewpick.index.phrases import PhraseReader
+
+            self.cache.memo["phrase reader"] = PhraseReader(self.vocabulary(), self.aspects)
+        reader: PhraseReader = self.cache.memo["phrase reader"]
+        return reader
 
     def learned(self) -> Learned:
         if "learned" not in self.cache.memo:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from reviewpick.arrays import Array, offsets_of, owners_of
-from reviewpick.selection.item import INCENTIVISED, TONE_THRESHOLD, Passages, Reviews
+from reviewpick.selection.item import INCENTIVISED, Passages, Reviews
+from reviewpick.selection.sides import sides_of
 
 _BEST_WORDS = 17
 
@@ -35,9 +36,9 @@ def remarks_of(item: int, reviews: Reviews, passages: Passages, sampled: Array) 
     first_of_its_kind = np.zeros(len(sampled), bool)
     first_of_its_kind[np.unique(reviews.duplicate_group, return_index=True)[1]] = True
     owner = owners_of(passages.opinion_offsets)
-    strength, sides = np.abs(passages.opinion_polarity), np.sign(passages.opinion_polarity).astype(np.int8)
+    strength, sides = np.abs(passages.opinion_polarity), sides_of(passages.opinion_polarity, reviews.rating[owner])
     borne_out = np.nan_to_num(sides * (reviews.stars[owner] - 3.5))  # by the review's stars
-    sure = (strength > TONE_THRESHOLD) & (strength + 0.15 * borne_out >= 0.5)  # better no quote than a misread one
+    sure = (sides != 0) & (strength + 0.15 * borne_out >= 0.5)  # better no quote than a misread one
     rows = np.flatnonzero(sure & (sampled & first_of_its_kind)[owner])
     review, spans = owner[rows], passages.opinion_spans[rows]
     sentence = spans[:, 2]

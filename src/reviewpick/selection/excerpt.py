@@ -5,10 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from reviewpick.arrays import Array
-from reviewpick.selection.item import CRITICAL_STARS, TONE_THRESHOLD
+from reviewpick.selection.item import CRITICAL_STARS
 
 _DEPTH = 0.12  # a topic that is covered already is still worth this share
 _CRITICISM = 0.5
+_OPINION = 0.4  # what a strong tone takes off a quote's cost: a verdict says more than a remark in passing
+_CLEAR = 0.2  # in polarity
+_FRAGMENT = 4  # words: less, such as "Not once.", makes no sense cut out of its text
 _STOP_COST = 4.0  # in words: each passage is one more jump for the eye, and the shortest say little
 
 
@@ -20,14 +23,16 @@ class Quotes(NamedTuple):
     mentions: Array  # quotes x topics, boolean
     faults: Array  # quotes x topics: real criticism
     polarity: Array
+    asked: Array  # it is what the reader asked about
 
 
 def choose_quotes(quotes: Quotes, stars: Array, interests: Array, budget: int) -> Array:
     """Which quotes to show: first one that carries each pick's verdict, and then what adds most for its words."""
     facets = np.hstack([quotes.mentions, quotes.faults]).astype(np.float64)
     worth = np.concatenate([interests, _CRITICISM * interests])
-    floor = _DEPTH * (quotes.mentions @ interests) + 0.004 * np.abs(quotes.polarity) + 1e-4
-    cost = quotes.words + _STOP_COST
+    floor = _DEPTH * (quotes.mentions @ interests) + 0.004
+    cost = (quotes.words + _STOP_COST) * (1 - _OPINION * np.abs(quotes.polarity))
+    telling = (quotes.mentions @ interests > 0) | ((quotes.words >= 2 * _FRAGMENT) & (np.abs(quotes.polarity) > 0.8))
     leads = _leads(quotes, stars, budget * 2 // max(len(stars), 2))
     least = np.array(
         [quotes.words[leads & (quotes.pick == pick)].min(initial=budget + 1) for pick in range(len(stars))]
@@ -41,7 +46,7 @@ def choose_quotes(quotes: Quotes, stars: Array, interests: Array, budget: int) -
                 leads & waiting[quotes.pick] & (quotes.words <= budget - least[waiting].sum() + least[quotes.pick])
             )
         else:
-            allowed = ~chosen & opened[quotes.pick] & (quotes.words <= budget)
+            allowed = telling & ~chosen & opened[quotes.pick] & (quotes.words <= budget)
         if not allowed.any():
             return chosen
         best = int(np.argmax((facets @ worth + floor) / cost * allowed))
@@ -52,11 +57,15 @@ def choose_quotes(quotes: Quotes, stars: Array, interests: Array, budget: int) -
 
 
 def _leads(quotes: Quotes, stars: Array, short: int) -> Array:
-    """The quotes that could stand alone for their review: they agree with its stars, if any that is short does."""
+    """The quotes that could stand alone for their review: they agree with its stars, if any that is short does.
+
+    One on what the reader asked about comes first, unless it goes against the stars: then it follows the verdict.
+    """
     own = stars[quotes.pick]
-    agrees = np.where(own <= CRITICAL_STARS, quotes.polarity < -TONE_THRESHOLD, ~(own >= 4) | (quotes.polarity > 0))
-    harmless = np.where(own <= CRITICAL_STARS, quotes.polarity < TONE_THRESHOLD, quotes.polarity > -TONE_THRESHOLD)
-    standing = np.where(quotes.words <= short, np.where(agrees, 3, 2 * harmless), agrees)
+    verdict = (own >= 4).astype(np.int8) - (own <= CRITICAL_STARS)
+    agrees, harmless = (verdict == 0) | (verdict * quotes.polarity > _CLEAR), verdict * quotes.polarity > -_CLEAR
+    standing = np.where(quotes.words <= short, np.where(agrees, 6, 4 * harmless), 2 * agrees)
+    standing += 4 * (quotes.asked & harmless & (quotes.words <= short)) + (quotes.words >= _FRAGMENT)
     best = np.zeros(len(stars), np.int64)
     np.maximum.at(best, quotes.pick, standing)
     leads: Array = standing == best[quotes.pick]

@@ -8,7 +8,6 @@ from reviewpick.arrays import Array
 
 VERIFIED, INCENTIVISED, HAS_PHOTOS = 1, 2, 4
 UNDATED = np.iinfo(np.int32).min
-TONE_THRESHOLD = 0.2  # a polarity nearer to 0 is neither praise nor fault
 CRITICAL_STARS = 2
 _REAL_SHARE = 0.15
 

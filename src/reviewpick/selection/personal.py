@@ -19,18 +19,20 @@ class Weights(NamedTuple):
     """What each term is worth, where a perfect match with the reader's interests is worth 1."""
 
     mention: float = 0.0  # for each review that is on a topic at all
-    coverage: float = 1.2
+    coverage: float = 1.45
     praise: float = 0.05
     criticism: float = 0.2
     quality: float = 0.12
     votes: float = 0.08
-    length: float = 0.06  # for each hundred words
-    balance: float = 0.012
+    length: float = 0.07  # for each hundred words
+    balance: float = 0.024
 
 
 PREDICTED = Weights()
 # Reviews differ far more in how well they match one stated topic, so the other terms must grow to keep their say.
-STATED = Weights(mention=0.8, praise=0.4, criticism=0.6, quality=0.9, votes=0.15, length=0.15, balance=0.04)
+STATED = Weights(
+    mention=0.8, coverage=1.2, praise=0.4, criticism=0.6, quality=0.9, votes=0.15, length=0.15, balance=0.04
+)
 _INCENTIVE = 0.05
 _CRITICAL_REVIEW = 32.0  # outweighs all else
 _ROSINESS = 0.04  # in stars: short reviews are the kinder ones, so the picks aim just under the item's mean

@@ -3,6 +3,7 @@
 import re
 import threading
 from collections.abc import Iterable
+from functools import cache
 from zlib import crc32
 
 import numpy as np
@@ -17,7 +18,7 @@ _ONE_FOR_ONE = str.maketrans({"’": "'", "´": "'", "`": "'", "İ": "i", "Σ": 
 _LONGEST_STEMMED = 40
 # English stemming would merge these with words that mean something else in a review: friend, set, rate, add, park.
 _KEPT_WHOLE = """accommodating appointed attentive crowded dated friendly helpful lighting likely lovely
-parking rated rating ratings responsive setting settings timely useful"""
+parking rated rating ratings responsive setting settings sickness timely useful"""
 _OWN_STEMS = {word: word.removesuffix("s") for word in _KEPT_WHOLE.split()} | {"added": "add", "adding": "add"}
 _stemmers = threading.local()  # a stemmer holds state, so threads cannot share one
 
@@ -41,6 +42,14 @@ def stems_of(words: Iterable[str], stemmer: str) -> list[str]:
 
 def term_ids(words: Iterable[str], stemmer: str) -> list[int]:
     return [crc32(stem.encode()) for stem in stems_of(words, stemmer)]
+
+
+@cache
+def confusable_ids() -> set[frozenset[int]]:
+    """The pairs of terms that are kept apart on purpose. An encoder, too, takes "parking" for "park"."""
+    words = _KEPT_WHOLE.split()
+    merged = (crc32(stem.encode()) for stem in Stemmer.Stemmer("english").stemWords(words))
+    return set(map(frozenset, zip(term_ids(words, "english"), merged, strict=True)))
 
 
 def word_keys(words: Iterable[str]) -> Array:

@@ -9,7 +9,6 @@ from importlib.resources import files
 from fastapi import Request, Response
 
 from reviewpick.index.request import METHOD_OPTIONS
-from reviewpick.selection.item import TONE_THRESHOLD
 from reviewpick.web import access, limits
 from reviewpick.web.routing import Routes
 
@@ -57,7 +56,6 @@ def _script(name: str) -> tuple[bytes, bytes, str]:
     """The script, its gzipped form and its ETag. Its parts share one function, so a page gains no global name."""
     constants = {
         "STYLES": _static("card.css") + _static(f"{name}.css"),
-        "TONE_THRESHOLD": TONE_THRESHOLD,
         "METHODS": list(METHOD_OPTIONS),
         "LIMITS": {"k": limits.K, "shown": limits.SHOWN, "history": limits.HISTORY},
     }

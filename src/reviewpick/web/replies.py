@@ -27,6 +27,8 @@ class Highlight(Span):
     aspects: list[str]
     polarity: float
     """The tone, from -1 to 1."""
+    side: Literal["praise", "fault"] | None
+    """Null where the tone is too weak to tell."""
 
 
 class Tip(Reply):

@@ -3,8 +3,7 @@
 const SHORT = 280;
 const NEAR = 24; // a gap of no more than this is shown rather than cut
 
-const toneOf = ({ polarity }) =>
-  polarity > TONE_THRESHOLD ? "praise" : polarity < -TONE_THRESHOLD ? "fault" : "neutral";
+const toneOf = ({ side }) => side ?? "neutral";
 
 /** The [start, end] ranges to show: highlighted passages, with the first fault and the first praise always among them. */
 function excerptOf(letters, highlights) {
