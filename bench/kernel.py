@@ -12,11 +12,10 @@ from bench import traffic
 from bench.measuring import ROUNDS, K, Setup, each, seconds
 from bench.tables import Comparison, Result
 from reviewpick.arrays import Array
-from reviewpick.index.batch import _compiled
 from reviewpick.index.choosing import usual_offer
 from reviewpick.index.view import Cache, View
 from reviewpick.readers.importance import to_unit
-from reviewpick.selection import personal
+from reviewpick.selection import greedy, personal
 from reviewpick.store import places, records
 
 
@@ -28,7 +27,8 @@ def against_peers(setup: Setup) -> list[Result]:
     vectors = to_unit(item.topics.share[offer.rows[:-1]]).astype(np.float32)
     k = min(K, len(vectors))
     interests, readers = np.random.default_rng(0).dirichlet(np.ones(vectors.shape[1]), count), np.arange(1, count + 1)
-    ours = seconds(lambda: personal.pick(offer, interests, readers, k, _compiled())) / count
+    greedy.compiled()
+    ours = seconds(lambda: personal.pick(offer, interests, readers, k)) / count
 
     def theirs(package: str, selector: Callable[[Array, int], Callable[[Any], object]], inputs: Array) -> float | None:
         return each(selector(vectors, k), [list(inputs)] * ROUNDS) if find_spec(package) else None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -21,6 +21,7 @@ class Vocabulary:
     tones: Array  # float32 a row, -1 to 1
     stemmer: str
     stop_words: frozenset[str]
+    _leading: dict[int, Array] = field(default_factory=dict, init=False)
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> Vocabulary:
@@ -43,6 +44,12 @@ class Vocabulary:
         crowded = np.flatnonzero(self.ids[rows] != ids)
         rows[crowded] = find(self.ids, ids[crowded])
         return rows
+
+    def leading(self, width: int) -> Array:
+        """The first columns of the vectors, which say the most, laid out for quick products."""
+        if width not in self._leading:
+            self._leading[width] = np.ascontiguousarray(self.vectors[:, :width])
+        return self._leading[width]
 
     def words(self, text: str) -> list[tuple[str, int]]:
         """The words of a short text, less stop words, each with the term id that `Model.analyse` gives it."""

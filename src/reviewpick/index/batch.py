@@ -1,7 +1,6 @@
 """Picks for many (item, reader) pairs at once."""
 
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -13,8 +12,7 @@ from reviewpick.index.request import Request
 from reviewpick.index.view import Item, View
 from reviewpick.readers.history import reader_key
 from reviewpick.readers.personal import predict, taste_of
-from reviewpick.selection import personal
-from reviewpick.selection.greedy import greedy_sets
+from reviewpick.selection import greedy, personal
 from reviewpick.sources.identity import reader_id
 from reviewpick.store import records
 
@@ -29,17 +27,16 @@ def select_many(view: View, pairs: pl.DataFrame, request: Request) -> pl.DataFra
     for item_id in item_ids:
         if item_id not in revisions:
             view.item(item_id, None)
-    kernel = _compiled() if pairs.height >= _WORTH_COMPILING else greedy_sets
+    if pairs.height >= _WORTH_COMPILING:
+        greedy.compiled()
     numbered = pairs.with_row_index("pair").sort("item_id", maintain_order=True)
-    parts = [_answer(view, part, revisions, request, kernel) for part in numbered.iter_slices(_REQUESTS_AT_ONCE)]
+    parts = [_answer(view, part, revisions, request) for part in numbered.iter_slices(_REQUESTS_AT_ONCE)]
     empty = pl.DataFrame(schema={"pair": pl.UInt32, "rank": pl.Int32, "review_id": pl.String})
     picks = pl.concat([empty, *parts]).sort("pair", maintain_order=True)
     return pairs[picks["pair"]].hstack(picks.drop("pair"))
 
 
-def _answer(
-    view: View, pairs: pl.DataFrame, revisions: dict[str, int], request: Request, kernel: Callable[..., Array]
-) -> pl.DataFrame:
+def _answer(view: View, pairs: pl.DataFrame, revisions: dict[str, int], request: Request) -> pl.DataFrame:
     users = [user and reader_id(user) for user in pairs["user_id"].to_list()]
     readers = np.fromiter(map(reader_key, users), np.int64, len(users))
     histories = view.histories(readers)
@@ -48,7 +45,7 @@ def _answer(
     for item, own in _items(view, pairs["item_id"], revisions):
         k = min(request.k, item.row.reviews)
         if request.method == "personal":
-            rows = personal.pick(usual_offer(item, k), predict(item.typical, tastes[own]), readers[own], k, kernel)
+            rows = personal.pick(usual_offer(item, k), predict(item.typical, tastes[own]), readers[own], k)
         else:
             rows = np.full((own.stop - own.start, k), -1)
             for picks, at in zip(rows, range(own.start, own.stop), strict=True):
@@ -68,11 +65,3 @@ def _items(view: View, item_ids: pl.Series, revisions: dict[str, int]) -> Iterat
     runs = item_ids.rle().struct.unnest()
     for item_id, (start, end) in zip(runs["value"], pairwise([0, *runs["len"].cum_sum()]), strict=True):
         yield view.item(item_id, revisions[item_id]), slice(start, end)
-
-
-@cache
-def _compiled() -> Callable[..., Array]:
-    from numba import njit
-
-    kernel: Callable[..., Array] = njit(cache=True, nogil=True)(greedy_sets)
-    return kernel

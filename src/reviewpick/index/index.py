@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, Self
 
 from reviewpick.arrays import Array
 from reviewpick.errors import RequestError
-from reviewpick.index.choosing import choose
+from reviewpick.index.answering import answer
 from reviewpick.index.interests import interests_of
-from reviewpick.index.presenting import overview, present
+from reviewpick.index.presenting import overview
 from reviewpick.index.request import Cares, Day, Filters, Id, Request, id_of, ids_of
 from reviewpick.index.results import Changes, Selection, Topic
 from reviewpick.index.view import Cache, Item, View, only_item
@@ -74,7 +74,7 @@ class Index:
         reader = reader_key(request.user_id)
         with self._database.reading() as session:
             view, found, record = self._begin(session, item, reader)
-            return present(view, found, request, *choose(view, found, request, reader, record))
+            return answer(view, found, request, reader, record)
 
     def select_many(
         self,

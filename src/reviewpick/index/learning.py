@@ -14,7 +14,7 @@ from reviewpick.analysis.learn import SAMPLE_SIZE, learn
 from reviewpick.arrays import Array
 from reviewpick.errors import RequestError
 from reviewpick.index.outline import Outline, Settings
-from reviewpick.index.packing import Learned, history_rows, importance_of, pack_items, word_counts
+from reviewpick.index.packing import Learned, describe, history_rows, importance_of, pack_items
 from reviewpick.readers import personal, profiles
 from reviewpick.readers.history import Histories, by_reader, reader_key, row_type
 from reviewpick.store import records, texts
@@ -68,7 +68,7 @@ def learn_from(
     )
     analysed = model.analyse(sample["text"])
     importance = importance_of(analysed)
-    described = personal.describe(importance, word_counts(analysed))
+    described = describe(model, analysed, importance)
     items = personal.learn_items(described, sample["item_id"].rank("dense").to_numpy())
     rows = history_rows(analysed, importance, sample["rating"].to_numpy())[:_REVIEWS_FOR_SWAY]
     return Learned(model, matcher, items), profiles.sway(rows, np.append(np.full(len(model.aspects), 0.3), 3.0))

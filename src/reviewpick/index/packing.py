@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+from scipy import sparse
 
 from reviewpick.analysis.analysed import Analysed
 from reviewpick.analysis.duplicates import near_duplicates
@@ -16,7 +17,7 @@ from reviewpick.arrays import Array, json_array, offsets_of, owners_of, pack, un
 from reviewpick.index.recalling import analysis_parts
 from reviewpick.readers import personal
 from reviewpick.readers.effects import Effects
-from reviewpick.readers.history import ANONYMOUS, reader_key, row_type
+from reviewpick.readers.history import ANONYMOUS, WORDING_WIDTH, reader_key, row_type
 from reviewpick.readers.importance import importance, sum_by_aspect
 from reviewpick.selection.item import HAS_PHOTOS, INCENTIVISED, UNDATED, VERIFIED, Reviews
 from reviewpick.selection.shortlist import by_promise
@@ -68,7 +69,7 @@ def pack_items(
     columns = _review_columns(learned.model, reviews, analysed, item_offsets)
     rows = history_rows(analysed, columns["importance"], columns["rating"])
     rows["seq"] = columns["seq"]
-    described = personal.describe(columns["importance"], columns["words"])
+    described = describe(learned.model, analysed, columns["importance"])
     links = link_tips(learned.matcher, reviews, analysed, item_offsets, tips)
     item_ids, names, review_ids = (reviews[name].to_list() for name in ("item_id", "item_name", "review_id"))
 
@@ -103,7 +104,16 @@ def importance_of(analysed: Analysed) -> Array:
     return importance(sentences.offsets, sentences.words, sentences.aspects, analysed.keyword_hits.shape[1])
 
 
-def word_counts(analysed: Analysed) -> Array:
+def describe(model: Model, analysed: Analysed, phi: Array) -> Array:
+    """Each review as evidence of what its item and its author are like."""
+    vocabulary, offsets = model.vocabulary, analysed.terms.offsets[analysed.sentences.offsets]
+    rows = vocabulary.rows(analysed.terms.ids)
+    uses = sparse.csr_array(((rows >= 0).astype(np.float32), rows.clip(0), offsets), (len(phi), len(vocabulary.ids)))
+    wording = uses @ vocabulary.leading(WORDING_WIDTH) / (np.diff(offsets)[:, None] + 5)  # a few words say little
+    return personal.describe(phi, _word_counts(analysed), wording)
+
+
+def _word_counts(analysed: Analysed) -> Array:
     words: Array = np.diff(offsets_of(analysed.sentences.words)[analysed.sentences.offsets])
     return words
 
@@ -120,7 +130,7 @@ def history_rows(analysed: Analysed, phi: Array, rating: Array) -> Array:
 def _review_columns(model: Model, reviews: pl.DataFrame, analysed: Analysed, item_offsets: Array) -> dict[str, Array]:
     sentences, opinions, width = analysed.sentences, analysed.opinions, len(model.aspects)
     owner = owners_of(sentences.offsets)
-    words = word_counts(analysed)
+    words = _word_counts(analysed)
     tone = np.bincount(owner, sentences.words * sentences.polarity, reviews.height) / np.maximum(words, 1)
 
     def numbers(name: str, missing: int = 0) -> Array:

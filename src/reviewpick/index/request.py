@@ -91,9 +91,7 @@ def id_of(value: object) -> str:
     return text
 
 
-def ids_of(values: Id | Iterable[Id] | None) -> list[str]:
+def ids_of(values: Id | Iterable[Id] | None) -> tuple[str, ...]:
     if values is None:
-        return []
-    return [
-        id_of(value) for value in (values if isinstance(values, Iterable) and not isinstance(values, str) else [values])
-    ]
+        return ()
+    return tuple(map(id_of, values if isinstance(values, Iterable) and not isinstance(values, str) else [values]))

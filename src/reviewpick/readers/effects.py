@@ -39,8 +39,7 @@ def learn_effects(evidence: Array, groups: Array, assumed_mean: Array, assumed_r
     mean = (values.sum(axis=0) + assumed_rows * assumed_mean) / (len(values) + assumed_rows)
     values -= mean
     _, group, sizes = np.unique(groups[known], return_inverse=True, return_counts=True)
-    sums = np.zeros((len(sizes), width))
-    np.add.at(sums, group, values)
+    sums = np.column_stack([np.bincount(group, column, len(sizes)) for column in values.T])
 
     total = (values.T @ values + 0.2 * np.eye(width)) / (len(values) + 1)
     shared = (sums.T / sizes) @ sums - (values.T / sizes[group]) @ values  # a group counts by rows, not by pairs

@@ -13,6 +13,7 @@ import numpy as np
 from reviewpick.arrays import Array, offsets_of
 
 ANONYMOUS = 0
+WORDING_WIDTH = 32  # the columns of a review's mean word vector that are kept
 
 
 def reader_key(user_id: str | None) -> int:
@@ -28,7 +29,7 @@ def row_type(width: int) -> np.dtype[Any]:
         [
             ("seq", "<i8"),
             ("stars", "<f4"),  # NaN if unrated
-            ("evidence", "<f4", (2 * width + 2,)),  # see personal.evidence
+            ("evidence", "<f2", (2 * width + 2 + WORDING_WIDTH,)),  # see personal.evidence
             ("importance", "<f4", (width,)),
             ("keyword_hits", "u1", (width,)),
             ("tone", "i1", (width,)),  # -100 to 100

@@ -2,22 +2,23 @@
 
 It predicts a review's importance as a unit vector, whose mean is the guess of highest expected cosine. The square
 root of importance and the review's length are modelled beside that, as they tell passing mentions from main themes.
+So is its wording, which shows what no aspect does, such as that the reader travels with children.
 """
 
 import numpy as np
 
 from reviewpick.arrays import Array
 from reviewpick.readers.effects import Effects, learn_effects
-from reviewpick.readers.history import Histories
+from reviewpick.readers.history import WORDING_WIDTH, Histories
 from reviewpick.readers.importance import to_shares, to_unit
 
 _LEAST_TYPICAL = 0.002
 _BROWSING_PULL = 0.5
 
 
-def describe(importance: Array, words: Array) -> Array:
-    """Each review as a row of evidence. One that mentions no aspect gives none."""
-    values = [np.ones(len(words)), to_unit(importance), np.sqrt(importance), np.log(words / 100 + 0.05)]
+def describe(importance: Array, words: Array, wording: Array) -> Array:
+    """Each review as a row of evidence, given its mean word vector. One that mentions no aspect gives none."""
+    values = [np.ones(len(words)), to_unit(importance), np.sqrt(importance), np.log(words / 100 + 0.05), 10 * wording]
     described: Array = np.column_stack(values) * importance.any(axis=1, keepdims=True)
     return described
 
@@ -25,7 +26,8 @@ def describe(importance: Array, words: Array) -> Array:
 def learn_items(described: Array, items: Array) -> Effects:
     """How items differ in what their reviews are about. An even share of every aspect counts as one more review."""
     width = aspect_count(described[:, 1:])
-    return learn_effects(described, items, describe(np.full((1, width), 1 / width), np.array([100]))[0, 1:], 1)
+    even = describe(np.full((1, width), 1 / width), np.array([100]), np.zeros((1, WORDING_WIDTH)))
+    return learn_effects(described, items, even[0, 1:], 1)
 
 
 def typical_of(baseline: Array) -> Array:
@@ -64,4 +66,4 @@ def predict(typical: Array, taste: Array) -> Array:
 
 
 def aspect_count(values: Array) -> int:
-    return int(values.shape[-1] // 2)
+    return int(values.shape[-1] - WORDING_WIDTH) // 2

@@ -1,4 +1,7 @@
-"""The kernel of the `personal` method. One request runs it as it is, and a batch compiles it."""
+"""The kernel of the `personal` method. One request runs it as it is, and a batch or a server compiles it."""
+
+from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
@@ -47,3 +50,17 @@ def greedy_sets(
         chosen = picks[request, :found]
         chosen[:] = chosen[(-merit[chosen]).argsort(kind="mergesort")]
     return picks
+
+
+@cache
+def compiled() -> Callable[..., Array]:
+    """Loading numba takes about a second, which only thousands of requests repay."""
+    from numba import njit
+
+    kernel: Callable[..., Array] = njit(cache=True, nogil=True)(greedy_sets)
+    return kernel
+
+
+def quickest() -> Callable[..., Array]:
+    """The compiled kernel, if this process has paid for it. Both give the same picks."""
+    return compiled() if compiled.cache_info().currsize else greedy_sets

@@ -4,14 +4,13 @@ docs/methods.md states the objective. Every number that is summed lies on a bina
 order, and a compiled batch picks just what a single request does.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from reviewpick.arrays import Array
 from reviewpick.readers.importance import to_unit
-from reviewpick.selection.greedy import greedy_sets
+from reviewpick.selection import greedy
 from reviewpick.selection.item import CRITICAL_STARS, INCENTIVISED, Reviews, Topics
 
 
@@ -87,7 +86,7 @@ def make_offer(reviews: Reviews, topics: Topics, rows: Array, given: int, stars:
     )
 
 
-def pick(offer: Offer, interests: Array, readers: Array, k: int, kernel: Callable[..., Array] = greedy_sets) -> Array:
+def pick(offer: Offer, interests: Array, readers: Array, k: int) -> Array:
     """Requests x k rows of the item, or -1 where it has too few, for a row of `interests` and a reader each."""
     merits = (
         np.rint(interests * (_GRID / np.sqrt(np.vecdot(interests, interests)))[:, None]) @ offer.appeal + offer.merit
@@ -95,6 +94,7 @@ def pick(offer: Offer, interests: Array, readers: Array, k: int, kernel: Callabl
     worths = np.rint(interests * _GRID).astype(np.float32) @ offer.facet_worth
     if offer.critical_share * (offer.given + k) >= 1 - 1e-9:  # the critics have earned a whole place
         worths[:, -1] = _CRITICAL_REVIEW
+    kernel = greedy.quickest()
     picks = kernel(merits, worths, readers, offer.facets, offer.lean, offer.authors, offer.groups, offer.given, k)
     rows: Array = offer.rows[picks]
     return rows
