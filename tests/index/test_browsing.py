@@ -24,3 +24,9 @@ def test_readers_are_found_by_the_start_of_an_id_or_by_address(live_path):
         ]
         assert [row.reviews for row in find_readers(index, "Kit@mail.example", 9)] == [1]
         assert find_readers(index, "%", 9) == [] and len(find_readers(index, "", 4)) == 4
+
+
+def test_the_hash_of_an_address_is_never_listed(build_plainly):
+    index = build_plainly([{"user_id": name, "text": "Warm pool."} for name in ("ann@example.com", "reader-7")])
+    assert [row.user_id for row in find_readers(index, "", 10)] == ["reader-7"]
+    assert [row.user_id for row in find_readers(index, "Ann@example.com", 10)] == ["Ann@example.com"]

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import reviewpick
 from reviewpick import example
 from reviewpick.index.request import METHOD_OPTIONS, PREDICTORS
+from reviewpick.selection import greedy
 
 items = st.sampled_from(["harbour-view", "old-mill", "city-central", "palm-court", "alpine-hut"])
 users = st.sampled_from([None, "nobody", "light-sleeper", "food-lover", "dog-walker", "penny-counter"])
@@ -56,8 +57,16 @@ def test_batch_equals_single(shop, pairs, method, k):
 def test_a_compiled_batch_equals_single(shop, reviews):
     pairs = reviews.select("item_id").unique().join(reviews.select("user_id").unique(), how="cross")
     picks = shop.select_many(pl.concat([pairs] * 5))
+    assert greedy.quickest() is not greedy.greedy_sets
+    greedy.compiled.cache_clear()
     single = [review for item, user in pairs.iter_rows() for review in ids(shop.select(item, user))]
     assert picks["review_id"].to_list() == single * 5
+
+
+def test_general_picks_are_not_shared_between_callers(shop):
+    shop.select("old-mill").picks.clear()
+    assert len(shop.select("old-mill").picks) == 5
+    assert shop.select("old-mill", "stranger").notes != shop.select("old-mill").notes == []
 
 
 def test_an_index_in_memory_answers_as_a_reopened_file_does(shop):

@@ -35,7 +35,7 @@ def demo(
     with index:
         for reader, subjects in _READERS.items():
             show(f"\n=== For {reader}, whose reviews of other hotels are about {subjects} ===\n")
-            show_selection(index.select("harbour-view", reader, k=3, words=90))
+            show_selection(index.select("harbour-view", reader, k=2))
     if save:
         for file in (example.REVIEWS, example.TIPS):
             shutil.copyfile(file, save / file.name)

@@ -6,7 +6,6 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from reviewpick.arrays import Array
 from reviewpick.index.choosing import choose, usual_offer
 from reviewpick.index.request import Request
 from reviewpick.index.view import Item, View

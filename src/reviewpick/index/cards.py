@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from reviewpick.arrays import Array
 from reviewpick.index import excerpts, spans
@@ -53,23 +53,33 @@ def with_tips(card: Card, item: Item, passages: Passages, tips: Sequence[Tip], a
     return card.pick._replace(tips=tuple(tip for tip in borne if tip.sentences), highlights=highlights)
 
 
+def shown_fields(stored: Row) -> dict[str, Any]:
+    """What anybody may see of a stored review."""
+    review_id, title, text, rating, author, day, votes, verified, incentivised, photos, _ = stored
+    return {
+        "review_id": review_id,
+        "title": title,
+        "text": text,
+        "rating": rating and round(rating, 2),
+        "author": author,
+        "date": None if day is None else datetime.date.fromordinal(day + EPOCH),
+        "helpful_votes": votes,
+        "verified": None if verified is None else bool(verified),
+        "incentivised": None if incentivised is None else bool(incentivised),
+        "photos": photos,
+    }
+
+
 def _card(stored: Row, item: Item, passages: Passages, row: int, interests: Interests, kept: list[int] | None) -> Card:
-    review_id, title, whole, rating, author, day, votes, verified, incentivised, photos, _ = stored
+    fields = shown_fields(stored)
+    whole = fields.pop("text")
     text, shifts = (whole, None) if kept is None else excerpts.excerpt(whole, passages, row, kept)
     found = spans.spans_of(passages, row, item.reviews.rating[row], interests.relevance, len(item.typical))
     said = spans.by_topic(_moved(found, shifts), interests.names)
     pick = Pick(
-        review_id=review_id,
-        title=title,
+        **fields,
         text=text,
         excerpted=text != whole,
-        rating=rating and round(rating, 2),
-        author=author,
-        date=None if day is None else datetime.date.fromordinal(day + EPOCH),
-        helpful_votes=votes,
-        verified=None if verified is None else bool(verified),
-        incentivised=None if incentivised is None else bool(incentivised),
-        photos=photos,
         reason="",
         covers=(),
         highlights=() if said else _strongest_sentence(passages, row, item.reviews.rating[row], shifts),
@@ -83,9 +93,9 @@ def _moved(found: list[spans.Span], shifts: dict[int, int] | None) -> list[spans
     if shifts is None:
         return found
     return [
-        spans.Span(start + shifts[sentence], end + shifts[sentence], sentence, *rest)
-        for start, end, sentence, *rest in found
-        if sentence in shifts
+        span._replace(start=span.start + shifts[span.sentence], end=span.end + shifts[span.sentence])
+        for span in found
+        if span.sentence in shifts
     ]
 
 

@@ -69,7 +69,7 @@ def _name(phrase: list[Word]) -> str:
 
 
 def _stands_alone(meaning: Meaning, held: Array) -> bool:
-    return meaning.names_aspect or (not meaning.is_everyday and np.count_nonzero(held) >= _A_TOPIC_ALONE)
+    return meaning.names_aspect or (not meaning.is_everyday and int(np.count_nonzero(held)) >= _A_TOPIC_ALONE)
 
 
 def _held(meanings: list[Meaning], passages: Passages) -> Array:

@@ -4,6 +4,7 @@ import hashlib
 import re
 
 EMAIL = r"[^@\s<>()]+@[^@\s<>()]+\.[^@\s<>()]+"
+HASHED = "reader-" + "_" * 24  # the form of a hashed address, as SQL's LIKE takes it
 _WHOLE_EMAIL = re.compile(rf"(?<![^@\s<>()]){EMAIL}")  # tried once a word, so a long one costs no more
 
 

@@ -9,6 +9,7 @@ from reviewpick.errors import SourceError
 from reviewpick.sources.cells import as_text, map_distinct
 from reviewpick.sources.formats.opening import naming, open_tables
 from reviewpick.sources.formats.tables import BROKEN, Spool, Table
+from reviewpick.sources.markup import plain_text
 from reviewpick.sources.values import flag
 
 _NEEDED = ("sentence", "tip", "match")
@@ -35,6 +36,7 @@ def _pairs(table: Table) -> pl.DataFrame:
         raise SourceError(f"The labelled pairs have no column {missing[0]!r}. Give sentence, tip and match.")
     cells = pl.concat(table.batches([*(names.get(name, name) for name in _SCHEMA), BROKEN]), how="vertical_relaxed")
     pairs = pl.DataFrame({name: as_text(cells[names.get(name, name)]) for name in _SCHEMA})
+    pairs = pairs.with_columns(plain_text(pairs["sentence"]), plain_text(pairs["tip"]))
     pairs = pairs.with_columns(pl.all().str.strip_chars().replace("", None))
     blank = pairs.select(pl.all_horizontal(pl.all().is_null())).to_series()
     pairs = pairs.with_columns(match=map_distinct(pairs["match"], flag, pl.Boolean))

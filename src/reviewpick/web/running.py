@@ -15,6 +15,7 @@ from starlette.types import ASGIApp
 import reviewpick
 from reviewpick.errors import RequestError
 from reviewpick.index.index import Index
+from reviewpick.selection import greedy
 from reviewpick.web.app import app_for
 from reviewpick.web.settings import Settings
 
@@ -35,7 +36,7 @@ def free_address(host: str, port: int) -> tuple[str, int]:
 def run(index: Index, place: str, settings: Settings, host: str, port: int, workers: int) -> None:
     """Serve until stopped. With several workers, each opens `place` for itself."""
     if workers == 1:
-        return run_app(app_for(index, settings), host=host, port=port)
+        return run_app(_warm_app(index, settings), host=host, port=port)
     with tempfile.TemporaryDirectory(prefix="reviewpick-metrics-") as folder:
         os.environ.setdefault("PROMETHEUS_MULTIPROC_DIR", folder)
         os.environ[_HANDOVER] = json.dumps([place, dataclasses.asdict(settings)])
@@ -50,8 +51,17 @@ def run_app(app: ASGIApp | str, **options: Any) -> None:
 
 def worker_app() -> ASGIApp:
     place, settings = json.loads(os.environ[_HANDOVER])
+    app = _warm_app(reviewpick.open(place), Settings(**settings))
     _tune_interpreter()
-    return app_for(reviewpick.open(place), Settings(**settings))
+    return app
+
+
+def _warm_app(index: Index, settings: Settings) -> ASGIApp:
+    """Load the compiled kernel now, so that no shopper waits for it."""
+    greedy.compiled()
+    for item in index.items(limit=1):
+        index.select(item.item_id)
+    return app_for(index, settings)
 
 
 def _tune_interpreter() -> None:
