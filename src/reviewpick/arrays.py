@@ -44,3 +44,10 @@ def mask_bits(masks: Array, width: int) -> Array:
     """Bit masks (uint64) as rows of `width` booleans."""
     octets = np.ascontiguousarray(masks, "<u8").view(np.uint8).reshape(-1, 8)
     return np.unpackbits(octets, axis=1, count=width, bitorder="little").view(np.bool_)
+
+
+def gather(offsets: Array, groups: Array) -> tuple[Array, Array]:
+    """The rows of the given groups, in that order, and the groups' offsets among those rows."""
+    counts = offsets[groups + 1].astype(np.int64) - offsets[groups]
+    gathered = offsets_of(counts)
+    return np.repeat(offsets[groups] - gathered[:-1], counts) + np.arange(gathered[-1]), gathered

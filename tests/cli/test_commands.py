@@ -104,3 +104,8 @@ def test_help_lists_every_command(run):
     result = run("--help")
     assert result.code == 0
     assert all(name in result.out for name in ("select", "build", "serve", "evaluate", "collect"))
+
+
+def test_a_usage_error_does_not_echo_a_password(run, shop_path):
+    code, _, err = run("info", shop_path, "postgresql://shop:opensesame@127.0.0.1/shop")
+    assert (code, "extra argument" in err, "opensesame" in err) == (2, True, False)

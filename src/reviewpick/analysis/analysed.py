@@ -1,8 +1,11 @@
 """What a model finds in a batch of texts, as flat arrays."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from reviewpick.arrays import Array
+import numpy as np
+
+from reviewpick.arrays import Array, gather, offsets_of
 
 MAX_ASPECTS = 64  # a set of aspects is one uint64, with bit i for aspect i
 
@@ -45,3 +48,33 @@ class Analysed(NamedTuple):
     language: Array  # uint16 a text: the two ASCII letters of its ISO 639-1 code, little-endian; 0 if unknown
     keyword_hits: Array  # uint8, texts x aspects: how many of each aspect's keywords the text uses
     text_quality: Array  # float32 a text, 0 to 1, from the text alone
+
+
+def joined(parts: Sequence[Analysed]) -> Analysed:
+    def ragged(tables: Sequence[tuple[Array, ...]]) -> list[Array]:
+        offsets, *columns = zip(*tables, strict=True)
+        return [offsets_of(np.concatenate([np.diff(own) for own in offsets])), *map(np.concatenate, columns)]
+
+    sentences, opinions, terms, *by_text = zip(*parts, strict=True)
+    firsts = offsets_of(np.array([len(own.start) for own in sentences])).tolist()
+    shifted = [own._replace(sentence=own.sentence + first) for own, first in zip(opinions, firsts, strict=False)]
+    return Analysed(
+        Sentences(*ragged(sentences)), Opinions(*ragged(shifted)), Terms(*ragged(terms)), *map(np.concatenate, by_text)
+    )
+
+
+def taken(analysed: Analysed, rows: Array) -> Analysed:
+    """The analysis of just these texts, in this order."""
+    sentences, opinions, terms = analysed[:3]
+    sentence_rows, sentence_offsets = gather(sentences.offsets, rows)
+    opinion_rows, opinion_offsets = gather(opinions.offsets, rows)
+    term_rows, term_offsets = gather(terms.offsets, sentence_rows)
+    moved = np.repeat(sentence_offsets[:-1] - sentences.offsets[rows], np.diff(opinion_offsets)).astype(np.int32)
+    return Analysed(
+        Sentences(sentence_offsets, *(column[sentence_rows] for column in sentences[1:])),
+        Opinions(
+            opinion_offsets, opinions.sentence[opinion_rows] + moved, *(column[opinion_rows] for column in opinions[2:])
+        ),
+        Terms(term_offsets, terms.ids[term_rows]),
+        *(column[rows] for column in analysed[3:]),
+    )

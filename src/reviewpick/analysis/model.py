@@ -12,11 +12,11 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from reviewpick.analysis.analysed import Analysed, Opinions, Sentences, Terms
+from reviewpick.analysis.analysed import Analysed, joined
 from reviewpick.analysis.analyser import Analyser
 from reviewpick.analysis.quality import review_quality
 from reviewpick.analysis.vocabulary import Vocabulary
-from reviewpick.arrays import Array, Arrays, json_value, offsets_of
+from reviewpick.arrays import Array, Arrays, json_value
 from reviewpick.errors import RequestError
 from reviewpick.text.scan import scan
 
@@ -60,9 +60,7 @@ class Model:
         if len(cuts) == 2:
             return analyser(scan(column.to_list()))
         with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
-            return _joined(
-                list(pool.map(lambda cut: analyser(scan(column[cut[0] : cut[1]].to_list())), pairwise(cuts)))
-            )
+            return joined(list(pool.map(lambda cut: analyser(scan(column[cut[0] : cut[1]].to_list())), pairwise(cuts))))
 
     def quality(self, reviews: pl.DataFrame, analysed: Analysed) -> Array:
         """From 0 to 1 for each review, by its text, its votes for its age, its date and whether it is verified."""
@@ -77,16 +75,3 @@ def _column(texts: pl.Series | Sequence[str | None]) -> pl.Series:
     except (TypeError, ValueError, pl.exceptions.PolarsError) as error:
         raise RequestError("The texts are not all valid strings. Give a list or a polars series of strings.") from error
     return column.fill_null("")
-
-
-def _joined(parts: list[Analysed]) -> Analysed:
-    def ragged(tables: Sequence[tuple[Array, ...]]) -> list[Array]:
-        offsets, *columns = zip(*tables, strict=True)
-        return [offsets_of(np.concatenate([np.diff(own) for own in offsets])), *map(np.concatenate, columns)]
-
-    sentences, opinions, terms, *by_text = zip(*parts, strict=True)
-    firsts = offsets_of(np.array([len(own.start) for own in sentences])).tolist()
-    shifted = [own._replace(sentence=own.sentence + first) for own, first in zip(opinions, firsts, strict=False)]
-    return Analysed(
-        Sentences(*ragged(sentences)), Opinions(*ragged(shifted)), Terms(*ragged(terms)), *map(np.concatenate, by_text)
-    )

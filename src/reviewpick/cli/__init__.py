@@ -1,10 +1,12 @@
 """The `reviewpick` command."""
 
+import re
 import sys
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 import reviewpick
 from reviewpick.cli.terminal import show, tell
@@ -18,9 +20,19 @@ _COMMANDS = {  # the heading in the help, then each command's function
 }
 
 
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Exception as error:
+            if message := getattr(error, "message", None):  # a usage error quotes arguments, addresses among them
+                vars(error)["message"] = re.sub(r"(?<=://).*@|(?<=password=)\S+", "***", message)
+            raise
+
+
 def make_app(only: str | None = None) -> typer.Typer:
     """The commands. With `only`, just that one, as importing and parsing the rest would slow every run."""
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app = typer.Typer(cls=_Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_options)
     commands = [(heading, *target.split(".")) for heading, targets in _COMMANDS.items() for target in targets]
     for heading, module, name in [command for command in commands if command[2] == only] or commands:

@@ -25,7 +25,7 @@ def batches_of(source: Any, built_scale: str | None = None) -> Iterator[pl.DataF
     if reading := _reading(source):
         yield from _batches(reading, logged=reading is not source)
         others = _scales(reading) - {built_scale}
-        if built_scale and others and reading._scale is None:
+        if built_scale and others and reading.scale is None:
             raise SourceError(
                 f"The index was built from ratings {built_scale}, and these could be that or {min(others)}. "
                 "Say which with --rating-scale (in Python, reviewpick.Reading(source, rating_scale=...))."

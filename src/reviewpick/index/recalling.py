@@ -5,11 +5,10 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import polars as pl
 
-from reviewpick.analysis.analysed import Analysed, Opinions, Sentences, Terms
-from reviewpick.analysis.model import Model, _joined
+from reviewpick.analysis.analysed import Analysed, Opinions, Sentences, Terms, joined, taken
+from reviewpick.analysis.model import Model
 from reviewpick.arrays import Array, Arrays, unpack
 from reviewpick.selection.item import Passages
-from reviewpick.tips.snippets import gather
 
 
 def analysis_parts(analysed: Analysed, seqs: Array, start: int, end: int) -> dict[str, Arrays]:
@@ -52,7 +51,7 @@ def analyse_changed(
         parts.append(model.analyse(reviews["text"].gather(fresh)))
     held = np.concatenate([*(rest["seq"] for _, rest in stored), seqs[fresh]])
     order = np.argsort(held, kind="stable")  # so of a seq that is there twice, the fresh one comes last
-    return _take(_joined(parts), order[np.searchsorted(held[order], seqs, "right") - 1])
+    return taken(joined(parts), order[np.searchsorted(held[order], seqs, "right") - 1])
 
 
 def _recalled(passages: Passages, rest: Arrays) -> Analysed:
@@ -62,20 +61,4 @@ def _recalled(passages: Passages, rest: Arrays) -> Analysed:
         Opinions(passages.opinion_offsets, sentence, start, end, passages.opinion_aspects, passages.opinion_polarity),
         Terms(passages.term_offsets, passages.terms),
         *(rest[name] for name in Analysed._fields[3:]),
-    )
-
-
-def _take(analysed: Analysed, rows: Array) -> Analysed:
-    sentences, opinions, terms = analysed[:3]
-    sentence_rows, sentence_offsets = gather(sentences.offsets, rows)
-    opinion_rows, opinion_offsets = gather(opinions.offsets, rows)
-    term_rows, term_offsets = gather(terms.offsets, sentence_rows)
-    moved = np.repeat(sentence_offsets[:-1] - sentences.offsets[rows], np.diff(opinion_offsets)).astype(np.int32)
-    return Analysed(
-        Sentences(sentence_offsets, *(column[sentence_rows] for column in sentences[1:])),
-        Opinions(
-            opinion_offsets, opinions.sentence[opinion_rows] + moved, *(column[opinion_rows] for column in opinions[2:])
-        ),
-        Terms(term_offsets, terms.ids[term_rows]),
-        *(column[rows] for column in analysed[3:]),
     )

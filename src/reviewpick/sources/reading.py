@@ -41,7 +41,7 @@ class Reading:
         if date_order is not None and str(date_order).lower() not in ORDERS:
             raise SourceError(f'"{date_order}" is not a date order. Give one of {", ".join(ORDERS)}.')
         self._source, self._named, self._query = source, dict(columns or {}), query
-        self._scale = None if rating_scale is None else named_scale(rating_scale)
+        self.scale = None if rating_scale is None else named_scale(rating_scale)
         self._order = date_order and date_order.lower()
         self.report = Report()
 
@@ -68,7 +68,7 @@ class Reading:
         with spool.files:
             tables = open_tables(self._source, self._query, spool, [name for name in self._named.values() if name])
             surveys = survey_tables(tables, self._named, report)
-            plans = make_plans(surveys, self._scale, self._order, report)
+            plans = make_plans(surveys, self.scale, self._order, report)
             clashes, seen, names = find_clashes(surveys, plans), SeenIds(), _standard_names(surveys)
             for survey, plan in zip(surveys, plans, strict=True):
                 first_row = survey.table.first_row

@@ -6,11 +6,11 @@ import numpy as np
 import polars as pl
 
 from reviewpick.analysis.analysed import Analysed
-from reviewpick.arrays import Array, Arrays, json_array, offsets_of, owners_of
+from reviewpick.arrays import Array, Arrays, gather, json_array, offsets_of, owners_of
 from reviewpick.selection.efficient_cover import efficient_cover
 from reviewpick.tips.fit import TipVectors, preferences_of
 from reviewpick.tips.matcher import Matcher
-from reviewpick.tips.snippets import Points, Snippets, gather, sentence_snippets
+from reviewpick.tips.snippets import Points, Snippets, sentence_snippets
 from reviewpick.tips.stand_ins import MOST_STAND_INS, is_tip, representative, stand_in_candidates
 from reviewpick.tips.stored import Links
 

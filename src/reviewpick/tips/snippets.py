@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reviewpick.analysis.analysed import Analysed
-from reviewpick.arrays import Array, offsets_of, owners_of
+from reviewpick.arrays import Array, gather, offsets_of, owners_of
 
 
 class Snippets(NamedTuple):
@@ -82,10 +82,3 @@ class Points(NamedTuple):
 def sentence_snippets(analysed: Analysed) -> Snippets:
     sentences = analysed.sentences
     return Snippets(analysed.terms.offsets, analysed.terms.ids, sentences.aspects, sentences.polarity, sentences.words)
-
-
-def gather(offsets: Array, groups: Array) -> tuple[Array, Array]:
-    """The rows of the given groups, in that order, and the groups' offsets among those rows."""
-    counts = offsets[groups + 1].astype(np.int64) - offsets[groups]
-    gathered = offsets_of(counts)
-    return np.repeat(offsets[groups] - gathered[:-1], counts) + np.arange(gathered[-1]), gathered

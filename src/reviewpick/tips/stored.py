@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reviewpick.arrays import Array, owners_of
-from reviewpick.tips.snippets import gather
+from reviewpick.arrays import Array, gather, owners_of
 
 LONGEST_STAND_IN = 140  # characters
 
