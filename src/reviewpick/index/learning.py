@@ -3,7 +3,9 @@
 import datetime
 import heapq
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeAlias
 
@@ -14,7 +16,7 @@ from reviewpick.analysis.learn import SAMPLE_SIZE, learn
 from reviewpick.arrays import Array
 from reviewpick.errors import RequestError
 from reviewpick.index.outline import Outline, Settings
-from reviewpick.index.packing import Learned, describe, history_rows, importance_of, pack_items
+from reviewpick.index.packing import Learned, Packed, describe, history_rows, importance_of, one_blas_thread, pack_items
 from reviewpick.readers import personal, profiles
 from reviewpick.readers.history import Histories, by_reader, reader_key, row_type
 from reviewpick.store import records, texts
@@ -25,6 +27,7 @@ Progress: TypeAlias = Callable[[str, int, int | None], None]  # the stage, how m
 Notify: TypeAlias = Callable[[str], None]
 
 _REVIEWS_A_BATCH = 8_000
+_MOST_THREADS = 4  # beyond this they only wait for the interpreter
 _REVIEWS_FOR_SWAY = 5_000
 _READERS_FOR_TASTES = 50_000
 
@@ -85,14 +88,25 @@ def derive_records(session: Session, learned: Learned, progress: Progress) -> No
     sizes, revision = texts.item_sizes(session), records.state(session).revision
     total, done = sum(size for _, size in sizes), 0
     readers, rows = np.empty(total, np.int64), np.empty(total, row_type(len(learned.model.aspects)))
-    for item_ids in item_batches(sizes):
-        packed = pack_items(learned, *texts.of_items(session, item_ids))
+    for packed in _packed(session, learned, sizes):
         records.put_items(session, packed.items, revision)
         records.put_baselines(session, packed.baselines)
         own = slice(done, done + len(packed.rows))
         readers[own], rows[own], done = packed.readers, packed.rows, own.stop
         progress("Analysing reviews", done, total)
     records.put_histories(session, by_reader(readers, rows))
+
+
+def _packed(session: Session, learned: Learned, sizes: list[tuple[str, int]]) -> Iterator[Packed]:
+    """Each batch in turn. The next ones are packed on other threads while the database takes this one."""
+    threads, waiting = min(os.cpu_count() or 1, _MOST_THREADS), deque[Future[Packed]]()
+    with one_blas_thread(), ThreadPoolExecutor(threads) as pool:
+        for item_ids in item_batches(sizes):
+            waiting.append(pool.submit(pack_items, learned, *texts.of_items(session, item_ids)))
+            if len(waiting) > threads:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
 
 
 def finish_model(session: Session, learned: Learned, sway: Array, settings: Settings) -> None:

@@ -52,18 +52,29 @@ class Pick(NamedTuple):
     tips: tuple[Tip, ...]
 
     def to_dict(self) -> dict[str, Any]:
-        fields = self._asdict()
-        fields["date"] = self.date and self.date.isoformat()
-        fields["covers"] = list(self.covers)
-        fields["highlights"] = [
-            {"start": start, "end": end, "aspects": list(aspects), "polarity": polarity, "side": side}
-            for start, end, aspects, polarity, side in self.highlights
-        ]
-        fields["tips"] = [
-            {"text": text, "sentences": [{"start": start, "end": end} for start, end in spans]}
-            for text, spans in self.tips
-        ]
-        return fields
+        return {
+            "review_id": self.review_id,
+            "title": self.title,
+            "text": self.text,
+            "excerpted": self.excerpted,
+            "rating": self.rating,
+            "author": self.author,
+            "date": self.date and self.date.isoformat(),
+            "helpful_votes": self.helpful_votes,
+            "verified": self.verified,
+            "incentivised": self.incentivised,
+            "photos": self.photos,
+            "reason": self.reason,
+            "covers": [*self.covers],
+            "highlights": [
+                {"start": start, "end": end, "aspects": [*aspects], "polarity": polarity, "side": side}
+                for start, end, aspects, polarity, side in self.highlights
+            ],
+            "tips": [
+                {"text": text, "sentences": [{"start": start, "end": end} for start, end in spans]}
+                for text, spans in self.tips
+            ],
+        }
 
 
 class Changes(NamedTuple):

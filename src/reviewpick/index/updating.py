@@ -3,11 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from reviewpick.index import planning
 from reviewpick.index.learning import item_batches
-from reviewpick.index.packing import pack_items
+from reviewpick.index.packing import one_blas_thread, pack_items
 from reviewpick.index.planning import Change
 from reviewpick.index.recalling import analyse_changed
 from reviewpick.index.results import Changes
@@ -15,8 +14,6 @@ from reviewpick.index.view import View
 from reviewpick.readers.history import by_reader, reader_key, row_type
 from reviewpick.store import journal, records, texts
 from reviewpick.store.texts import Table, Written
-
-_THREAD_POOLS = ThreadpoolController()
 
 
 def apply(view: View, changes: Mapping[Table, Change]) -> Changes:
@@ -35,8 +32,7 @@ def apply(view: View, changes: Mapping[Table, Change]) -> Changes:
             written = leaving + arriving
             journal.record(session, table, [(row.review_id, reader_key(row.user_id)) for row in written], revision)
             touched += written
-        # An item's matrices are small: more threads would only spin, and take the processors from requests.
-        with _THREAD_POOLS.limit(limits=1, user_api="blas"):
+        with one_blas_thread():
             _refresh(view, touched, revision)
     return planning.summary(changes)
 

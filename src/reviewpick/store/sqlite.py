@@ -164,7 +164,8 @@ class _Transaction:
             self.database.explain(failure)
             raise
         finally:
-            connection.rollback()
+            if connection.in_transaction:
+                connection.rollback()
             self.database.give_back(self.session)
         if error is not None:
             self.database.explain(error)

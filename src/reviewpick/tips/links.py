@@ -48,16 +48,18 @@ def link_tips(
 
 def _offer(matcher: Matcher, reviews: pl.DataFrame, item_offsets: Array, tips: pl.DataFrame) -> _Offer:
     items = np.arange(len(item_offsets) - 1)
-    table = pl.DataFrame(schema={"item": pl.Int64, "text": pl.String, "sources": pl.List(pl.Int64)})
+    offered = pl.LazyFrame(schema={"item": pl.Int64, "text": pl.String, "sources": pl.List(pl.Int64)})
     if tips.height:
-        numbered = pl.DataFrame({"item_id": reviews["item_id"].gather(item_offsets[:-1]), "item": items})
-        given = tips.filter(is_tip(pl.col("text"))).join(numbered, on="item_id").sort("seq")
-        table = given.select("item", "text", sources=pl.lit([], pl.List(pl.Int64)))
+        numbered = pl.LazyFrame({"item_id": reviews["item_id"].gather(item_offsets[:-1]), "item": items})
+        given = tips.lazy().filter(is_tip(pl.col("text"))).join(numbered, on="item_id").sort("seq")
+        offered = given.select("item", "text", sources=pl.lit([], pl.List(pl.Int64)))
     if matcher.stand_ins:
         owners = owners_of(item_offsets)
-        placed = reviews.select("title", "text", item=owners, row=np.arange(reviews.height) - item_offsets[owners])
-        table = pl.concat([table, stand_in_candidates(placed.join(table, on="item", how="anti"))])
-    table = table.sort("item", maintain_order=True)
+        rows = np.arange(reviews.height) - item_offsets[owners]
+        placed = pl.LazyFrame({"title": reviews["title"], "text": reviews["text"], "item": owners, "row": rows})
+        lacking = placed.join(offered, on="item", how="anti", maintain_order="left") if tips.height else placed
+        offered = pl.concat([offered, stand_in_candidates(lacking)])
+    table = offered.sort("item", maintain_order=True).collect(engine="in-memory")
     points = matcher.points(table["text"])
     kept = np.flatnonzero(
         points.snippets.informative[points.offsets[:-1]] | (table["sources"].list.len() == 0).to_numpy()

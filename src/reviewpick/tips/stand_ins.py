@@ -24,7 +24,7 @@ def is_tip(text: pl.Expr) -> pl.Expr:
     return text.str.contains(r"\p{L}") & ~text.str.contains(_STARS_ALONE)
 
 
-def stand_in_candidates(reviews: pl.DataFrame) -> pl.DataFrame:
+def stand_in_candidates(reviews: pl.LazyFrame) -> pl.LazyFrame:
     """Each distinct title and short review of an item, with the rows of the reviews that it comes from.
 
     `reviews` has the columns item, row, title and text.
