@@ -6,15 +6,27 @@ from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 import reviewpick
 from reviewpick import example
 from reviewpick.cli import main
 
+# BLAS threads spin while they wait, so beside another test process they make a small build several times slower.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def same_examples_in_any_order():
+    """Even when seeded, Hypothesis draws constants from whichever modules earlier tests happened to import."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(providers, "_get_local_constants", providers.Constants)
+        yield
 
 
 def pytest_sessionfinish(session):

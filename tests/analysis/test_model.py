@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reviewpick.analysis import model as model_module
+from reviewpick.analysis.analysed import joined
 from reviewpick.analysis.learn import learn
 from reviewpick.analysis.model import Model
 from reviewpick.arrays import mask_bits, pack, unpack
@@ -32,7 +33,7 @@ def polarity(model, text):
 @given(TEXTS)
 def test_a_text_gets_the_same_analysis_alone_as_in_a_batch(model, texts):
     texts = [*texts, "Clean room."]
-    assert_same(model.analyse(texts), model_module._joined([model.analyse([text]) for text in texts]))
+    assert_same(model.analyse(texts), joined([model.analyse([text]) for text in texts]))
 
 
 def test_a_batch_large_enough_for_threads_gets_the_same_analysis(model, hotels, monkeypatch):
