@@ -55,3 +55,13 @@ def test_spare_room_is_not_filled_with_fragments(build_plainly):
 def test_what_was_asked_about_is_what_is_quoted(build_plainly):
     text = f"The staff, pool and view were wonderful. {FILLER} They lend out kayaks by the hour."
     assert "kayaks" in build_plainly([{"text": text, "rating": 5}]).select(cares="kayak", words=9).picks[0].text
+
+
+def test_text_without_spaces_counts_about_two_characters_a_word(build_plainly):
+    text = "房间很干净，床也很舒服。早餐种类丰富，咖啡尤其好喝。前台的服务员非常热情，帮我们订了出租车。"
+    index = build_plainly([{"text": text, "rating": 5}], aspects={"房间": [], "早餐": [], "服务": []})
+    pick = index.select(words=12).picks[0]
+    assert pick.excerpted
+    assert 8 <= len(pick.text.replace(GAP, "").strip()) <= 30
+    assert index.select(words=40).picks[0].text == text
+    assert index.analyze([text])["words"].to_list() == [1, 1, 1]

@@ -91,3 +91,26 @@ def test_an_everyday_word_gives_way_to_a_specific_one(build_plainly):
     texts = [*(f"This inn has {number} floors." for number in range(200)), "They lend out kayaks."]
     overview = build_plainly([{"text": text} for text in texts]).select(cares="an inn with kayaks").overview
     assert [topic.aspect for topic in overview] == ["kayaks"]
+
+
+@pytest.mark.parametrize("typed", ["noise=1.5 bed=1", "noise=1,5; bed=1", "noise: 60%, bed: 40%"])
+def test_weights_are_read_as_people_type_them(shop, typed):
+    expected = shop.select("harbour-view", cares={"noise": 3, "bed": 2})
+    assert shop.select("harbour-view", cares=typed).overview == expected.overview
+
+
+def test_a_weight_that_is_no_number_is_not_taken_for_free_text(shop):
+    with pytest.raises(reviewpick.RequestError, match="no clear weight"):
+        shop.select("harbour-view", cares="noise=high")
+
+
+def test_words_that_name_no_topic_are_not_said_to_be_unmentioned(shop):
+    assert shop.select("harbour-view", cares="good").notes == ["“good” names no topic to look for, so it was not used."]
+
+
+def test_only_perview_knows_a_reader_by_tips_alone(live_path):
+    with reviewpick.open(live_path) as index:
+        index.add(tips=[{"item_id": "old-mill", "user_id": "tipper", "text": "Ask for a quiet room at the back."}])
+        by_tips, personal = (index.select("harbour-view", "tipper", method=name) for name in ("perview", "personal"))
+    assert (by_tips.basis, "general picks" in "".join(by_tips.notes)) == ("reader", False)
+    assert (personal.basis, "general picks" in "".join(personal.notes)) == ("item", True)

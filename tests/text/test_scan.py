@@ -86,3 +86,10 @@ def test_languages_are_told_by_their_stop_words():
         "": "Fantastico!",
     }
     assert language_codes(scan(list(texts.values())), "en").tolist() == [code_number(code) for code in texts]
+
+
+def test_a_run_on_text_without_spaces_is_cut_at_its_commas():
+    text = "房间很干净，床也很舒服，" * 30
+    parts = sentences(text)
+    assert "".join(parts) == text
+    assert all(len(part) < 90 and part.endswith("，") for part in parts)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -70,8 +70,12 @@ class Model:
 def _column(texts: pl.Series | Sequence[str | None]) -> pl.Series:
     if isinstance(texts, str):
         raise RequestError("One string was given where a list of texts is needed. Put it in a list.")
+    if hasattr(texts, "columns") or isinstance(texts, Mapping):  # or the names of its columns would be analysed
+        raise RequestError("A whole table was given where a list of texts is needed. Give its column of texts.")
     try:
+        if hasattr(texts, "fillna"):  # pandas, whose missing values are not None
+            texts = texts.astype(object).fillna("")  # type: ignore[union-attr]
         column = texts.cast(pl.String) if isinstance(texts, pl.Series) else pl.Series(list(texts), dtype=pl.String)
     except (TypeError, ValueError, pl.exceptions.PolarsError) as error:
-        raise RequestError("The texts are not all valid strings. Give a list or a polars series of strings.") from error
+        raise RequestError("The texts are not all valid strings. Give a list or a series of strings.") from error
     return column.fill_null("")

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Collection, Mapping, Sequence
-from numbers import Integral
 from typing import Any
 
 import polars as pl
@@ -18,6 +17,7 @@ from reviewpick.evaluation.quality import quality_experiment
 from reviewpick.evaluation.sets import METHODS
 from reviewpick.evaluation.tips.experiment import perview_experiment
 from reviewpick.evaluation.withholding import withhold, without_tips_on_tests
+from reviewpick.index.arguments import count_of
 from reviewpick.index.building import build
 from reviewpick.index.learning import Notify, Progress, no_progress, settings_of
 from reviewpick.index.loading import batches_of
@@ -54,7 +54,8 @@ def evaluate(
     `labelled_sentences` score the tagger and polarity, and `labelled_pairs` the tip matcher.
     """
     only, predictors, selectors = [only] if isinstance(only, str) else list(only), predictors or {}, selectors or {}
-    _check_numbers(tests=(tests, 1), words=(words, 1), seed=(seed, 0))
+    tests, words = count_of("tests", tests), count_of("words", words)
+    count_of("seed", seed, least=0)
     _check_own("predictor", predictors, PREDICTORS)
     _check_own("selector", selectors, METHODS)
     if isinstance(labelled_sentences, str | os.PathLike | pl.DataFrame):
@@ -88,12 +89,6 @@ def evaluate(
 
 def _whole(source: Any) -> pl.DataFrame:
     return complete(pl.concat(batches_of(source)))
-
-
-def _check_numbers(**numbers: tuple[int, int]) -> None:
-    for name, (value, least) in numbers.items():
-        if not isinstance(value, Integral) or value < least:
-            raise RequestError(f"{name} is {value!r}. Give a whole number, {least} or more.")
 
 
 def _check_own(kind: str, own: Mapping[str, object], built_in: Sequence[str]) -> None:

@@ -1,13 +1,14 @@
 """Cut the picks down to the sentences that fit a budget of words."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from reviewpick.arrays import Array, mask_bits, offsets_of, owners_of
+from reviewpick.arrays import Array, gather, mask_bits, owners_of
 from reviewpick.index.choice import Choice
 from reviewpick.index.interests import Interests
-from reviewpick.selection.excerpt import Quotes, choose_quotes
+from reviewpick.selection.excerpt import Quotes, choose_quotes, reading_lengths
 from reviewpick.selection.item import Passages, Reviews
 from reviewpick.selection.sides import FAULT, sides_of
 
@@ -24,14 +25,13 @@ def sentences_to_keep(
 ) -> list[list[int]]:
     """For each pick, its rows of `passages` to show. A pick of which nothing fits has none."""
     rows = np.array(choice.rows, np.int64)
-    offsets = offsets_of(passages.offsets[rows + 1] - passages.offsets[rows])
+    sentences, offsets = gather(passages.offsets, rows)
     pick = owners_of(offsets)
-    sentences = np.arange(len(pick)) + (passages.offsets[rows] - offsets[:-1])[pick]
     if not len(sentences):
         return [[] for _ in rows]
     mentions, weights = _mentions(reviews, passages, interests, sentences), interests.weights
     asked = np.zeros(len(pick), bool) if interests.stated is None else mentions @ (interests.stated > 0)
-    words, polarity = passages.words[sentences], passages.polarity[sentences]
+    words, polarity = lengths_of(passages, sentences), passages.polarity[sentences]
     faults = mentions & (sides_of(polarity, reviews.rating[rows][pick]) == FAULT)[:, None] & interests.topics.real_fault
     if choice.tips:  # in each pick, bearing out a tip is one more topic, and the weightiest
         borne = {(n, start) for n, tips in enumerate(choice.tips) for tip in tips for start, _ in tip.sentences}
@@ -49,7 +49,7 @@ def sentences_to_keep(
     mentions, faults = np.logical_or.reduceat(mentions, starts), np.logical_or.reduceat(faults, starts)
     quotes = Quotes(pick[starts], lengths, mentions, faults, tone, np.logical_or.reduceat(asked, starts))
     kept = choose_quotes(quotes, reviews.stars[rows], weights, budget)[np.cumsum(opens) - 1]
-    return [sentences[kept & (pick == number)].tolist() for number in range(len(rows))]
+    return [sentences[start:end][kept[start:end]].tolist() for start, end in pairwise(offsets.tolist())]
 
 
 def shortest_passages(reviews: Reviews, passages: Passages, interests: Interests) -> Array:
@@ -64,10 +64,11 @@ def shortest_passages(reviews: Reviews, passages: Passages, interests: Interests
     opens = np.append(~passages.joins_previous, True)
     opens[passages.offsets] = True
     starts = np.flatnonzero(opens)
-    lengths = np.add.reduceat(passages.words, starts[:-1], dtype=np.int32)
+    words = reading_lengths(passages.words, np.diff(passages.term_offsets))
+    lengths = np.add.reduceat(words, starts[:-1], dtype=np.int32)
     owners = np.searchsorted(passages.offsets, sentences, "right") - 1
     shortest = reviews.shortest_passage.copy()
-    shortest[owners] = reviews.words[owners]
+    shortest[owners] = np.iinfo(shortest.dtype).max
     np.minimum.at(shortest, owners, lengths[np.searchsorted(starts, sentences, "right") - 1])
     return shortest
 
@@ -88,6 +89,11 @@ def excerpt(text: str, passages: Passages, row: int, kept: list[int]) -> Excerpt
         shown += text[start:end]
         previous = sentence
     return Excerpt(shown if previous == last - 1 else f"{shown} {GAP}", shifts)
+
+
+def lengths_of(passages: Passages, sentences: Array) -> Array:
+    terms = passages.term_offsets[sentences + 1] - passages.term_offsets[sentences]
+    return reading_lengths(passages.words[sentences], terms)
 
 
 def _mentions(reviews: Reviews, passages: Passages, interests: Interests, sentences: Array) -> Array:

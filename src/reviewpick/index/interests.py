@@ -13,6 +13,7 @@ from reviewpick.readers import collaborative, personal, profiles
 from reviewpick.readers.history import Histories, row_type
 from reviewpick.readers.importance import to_shares
 from reviewpick.selection.item import Topics
+from reviewpick.store import texts
 
 _STATED_SHARE = 0.85  # the rest stays with the prediction, which breaks ties and fills the set
 
@@ -51,6 +52,8 @@ def interests_of(view: View, item: Item, request: Request, history: bytes | None
             raise RequestError(f"{wish.free_text[0]!r} is no aspect, and ptrs takes no free text. Use personal.")
         interests = _with_wish(view, item, interests, wish)
     if request.user_id is not None and rows is None and interests.basis == "item":
+        if request.method == "perview" and texts.latest_by(view.session, "tips", request.user_id, 1):
+            return interests._replace(basis="reader")
         notes.append("This reader has no reviews here, so these are the item's general picks.")
     return interests
 
@@ -114,10 +117,11 @@ def _with_free_text(view: View, item: Item, interests: Interests, wish: Wish) ->
     from reviewpick.index.free_text import find_phrases, topics_of
 
     reader, passages = view.phrase_reader(), view.passages(item)
-    stated, phrases, missing = wish.weights, [], []
+    stated, phrases = wish.weights, []
     for part in wish.free_text:
         inside = reader.phrases_in(part)
-        missing += [] if inside else [part]
+        if not inside:
+            interests.notes.append(f"“{part}” names no topic to look for, so it was not used.")
         for phrase in inside:
             if (aspect := reader.aspect_named(phrase)) is None:
                 phrases.append(phrase)
@@ -131,4 +135,4 @@ def _with_free_text(view: View, item: Item, interests: Interests, wish: Wish) ->
             topics=item.topics.beside(topics_of(found.relevance, item.reviews, passages)),
             relevance=found.relevance,
         )
-    return interests, np.append(stated, np.ones(len(found.names))), missing + found.missing
+    return interests, np.append(stated, np.ones(len(found.names))), found.missing

@@ -8,6 +8,7 @@ import numpy as np
 
 from reviewpick.arrays import Array
 from reviewpick.errors import RequestError
+from reviewpick.index.arguments import cares_of
 from reviewpick.index.interests import Interests
 from reviewpick.index.request import Cares
 from reviewpick.index.view import View
@@ -28,10 +29,11 @@ def profile_of(view: View, user_id: str, cares: Cares | None = None) -> Profile:
     """`user_id` is as stored."""
     from reviewpick.tips.profiles import build_profile
 
-    written, stated = texts.texts_by(view.session, user_id)[-MOST_TEXTS:], []
+    latest = [text for table in texts.BOTH for text in texts.latest_by(view.session, table, user_id, MOST_TEXTS)]
+    written, stated = latest[-MOST_TEXTS:], []
     if not written:
         raise RequestError("This reader has written no review or tip in the index. Check the id against your user_id.")
-    if cares is not None:
+    if cares := cares_of(cares):
         wish = read_wish(cares, view.aspects)
         stated = [view.aspects[aspect] for aspect in np.flatnonzero(wish.weights)] + wish.free_text
     return build_profile(view.learned().matcher, written, stated)
@@ -42,11 +44,9 @@ def reader_preferences(view: View, user_id: str, history: Array | None) -> Prefe
 
     `history` is the reader's rows. None for a reader who has written nothing.
     """
-    tips = sorted(texts.find(view.session, "tips", "user_id", [user_id]))
-    latest = [tip.text for tip in tips[-_TEXTS_A_REQUEST:]]
+    latest = texts.latest_by(view.session, "tips", user_id, _TEXTS_A_REQUEST)
     if history is not None:
-        seqs = history["seq"][-_TEXTS_A_REQUEST:].tolist()
-        latest += [review.text for review in texts.find(view.session, "reviews", "seq", seqs)]
+        latest += texts.latest_by(view.session, "reviews", user_id, _TEXTS_A_REQUEST)
     if not latest:
         return None
     vocabulary = view.vocabulary()

@@ -2,12 +2,14 @@
 
 import datetime
 import difflib
-import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from numbers import Integral, Real
+from dataclasses import is_dataclass
+from numbers import Real
+from operator import is_
 from typing import NamedTuple, TypeAlias
 
 from reviewpick.errors import RequestError
+from reviewpick.index import arguments
 
 Id: TypeAlias = str | int
 Cares: TypeAlias = str | Sequence[str] | Mapping[str, float]
@@ -33,8 +35,22 @@ class Filters(NamedTuple):
     aspect: str | None = None
     language: str | None = None
 
+    def checked(self) -> "Filters":
+        """With the stars as a tuple, the days as dates and the language as its code."""
+        given = zip(self._fields, self, _FILTER_READERS, strict=True)
+        return Filters._make(None if arguments.is_missing(value) else read(name, value) for name, value, read in given)
+
 
 NO_FILTERS = Filters()
+_FILTER_READERS = (
+    arguments.stars_of,
+    arguments.day_of,
+    arguments.day_of,
+    arguments.flag_of,
+    arguments.flag_of,
+    arguments.name_of,
+    arguments.language_of,
+)
 
 
 class Request(NamedTuple):
@@ -51,20 +67,21 @@ class Request(NamedTuple):
     beta: float | None = None
 
     def checked(self) -> "Request":
-        if self.method not in METHOD_OPTIONS:
-            raise unknown("method", self.method, METHOD_OPTIONS)
-        for name, count in (("k", self.k), ("words", 1 if self.words is None else self.words)):
-            if not (type(count) is int or isinstance(count, Integral)) or count < 1:
-                raise RequestError(f"{name} is {count!r}. Give a whole number, 1 or more.")
-        for name, value in (("delta", self.delta), ("alpha", self.alpha), ("beta", self.beta)):
+        """The same request in plain Python values, which is all that later steps take."""
+        user_id, cares, history, k, words, method, shown, filters, delta, alpha, beta = self
+        if not isinstance(method, str) or method not in METHOD_OPTIONS:
+            raise unknown("method", method, METHOD_OPTIONS)
+        k = arguments.count_of("k", k)
+        words = None if words is None else arguments.count_of("words", words)
+        cares = None if cares is None else arguments.cares_of(cares)
+        filters = filters if all(map(is_, filters, NO_FILTERS)) else filters.checked()
+        for name, value in (("delta", delta), ("alpha", alpha), ("beta", beta)):
             if value is not None:
                 self._check_option(name, value)
-        if (self.cares and self.method in ("ctrs", "qtrs", "effmaxcover")) or (
-            self.history and self.method != "personal"
-        ):
-            name, takers = ("history", "personal") if self.history else ("cares", "personal, ptrs or perview")
-            raise RequestError(f"The method {self.method} does not use {name}. Leave it out, or use {takers}.")
-        return self
+        if (cares and method in ("ctrs", "qtrs", "effmaxcover")) or (history and method != "personal"):
+            name, takers = ("history", "personal") if history else ("cares", "personal, ptrs or perview")
+            raise RequestError(f"The method {method} does not use {name}. Leave it out, or use {takers}.")
+        return Request(user_id, cares, history, k, words, method, shown, filters, delta, alpha, beta)
 
     def _check_option(self, name: str, value: float) -> None:
         if name not in METHOD_OPTIONS[self.method]:
@@ -82,16 +99,25 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> RequestError:
 
 
 def id_of(value: object) -> str:
-    """An id is a string, and an integer means its string. So does a whole float, as pandas makes of an integer."""
-    if isinstance(value, float) and math.isfinite(value) and value.is_integer():
-        value = int(value)
-    text = str(value)
+    """An id is a string, and an integer means its string. So does a whole float, as pandas makes of an integer.
+
+    A missing value gives the empty string, which is nobody's id.
+    """
+    text = value if type(value) is str else _spelled(value)
     if not text.isascii() or "\0" in text:  # no stored id holds what a database cannot
         return text.encode(errors="replace").decode().replace("\0", "?")
     return text
 
 
 def ids_of(values: Id | Iterable[Id] | None) -> tuple[str, ...]:
-    if values is None:
-        return ()
-    return tuple(map(id_of, values if isinstance(values, Iterable) and not isinstance(values, str) else [values]))
+    return () if values is None else tuple(filter(None, map(id_of, arguments.several(values))))
+
+
+def _spelled(value: object) -> str:
+    if isinstance(value, str | int):
+        return str(value)
+    if isinstance(value, Iterable) or is_dataclass(value):  # such as a pick, where its review_id was meant
+        raise RequestError(f"An id cannot be of the type {type(value).__name__}. Give a string or an integer.")
+    if arguments.is_missing(value):
+        return ""
+    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)

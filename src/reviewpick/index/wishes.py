@@ -1,9 +1,7 @@
 """Read `cares`: aspect names, weights, or free text."""
 
-import math
 import re
 from collections.abc import Mapping
-from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +11,9 @@ from reviewpick.errors import RequestError
 from reviewpick.index.request import Cares, unknown
 
 MOST_CHARACTERS = 500
-_WEIGHTED = re.compile(r"([^=:]+)[=:]\s*(-?[\d.]+)")
+_WEIGHTED = re.compile(r"([^=:]+)[=:]\s*(\d{1,12}(?:\.\d*)?|\.\d+)%?")
+_DECIMAL_COMMA = re.compile(r"([=:]\s*\d+),(?=\d+\s*(?:[,;\n]|$))")
+_NEXT_WEIGHT = re.compile(r"(=\s*[\d.]+%?) (?=[^,;\n=]+=)")  # "noise=2 bed=1"
 
 
 class Wish(NamedTuple):
@@ -22,14 +22,12 @@ class Wish(NamedTuple):
 
 
 def read_wish(cares: Cares, aspects: tuple[str, ...]) -> Wish:
-    """A list or a mapping must name aspects. In a string, whatever does not is free text."""
+    """`cares` is as `cares_of` gives it. Weights must name aspects. In a string, whatever does not is free text."""
     wish = Wish(np.zeros(len(aspects)), [])
     if isinstance(cares, str):
         cares = _read_text(cares, aspects, wish.free_text)
     for name, weight in (cares if isinstance(cares, Mapping) else dict.fromkeys(cares, 1.0)).items():
-        if not isinstance(weight, Real) or not 0 <= weight < math.inf:
-            raise RequestError(f"The weight of {name!r} is {weight!r}. Give a number, 0 or more.")
-        wish.weights[aspect_number(name, aspects)] += min(float(weight), 1e12)
+        wish.weights[aspect_number(name, aspects)] += weight
     return wish
 
 
@@ -37,7 +35,7 @@ def aspect_number(name: str, aspects: tuple[str, ...]) -> int:
     if name in aspects:
         return aspects.index(name)
     plain = [_plain(aspect) for aspect in aspects]
-    if _plain(str(name)) not in plain:
+    if _plain(name) not in plain:
         raise unknown("aspect", name, aspects)
     return plain.index(_plain(name))
 
@@ -46,13 +44,13 @@ def _read_text(text: str, aspects: tuple[str, ...], free_text: list[str]) -> dic
     if len(text) > MOST_CHARACTERS:
         raise RequestError(f"cares has {len(text):,} characters. Say it in at most {MOST_CHARACTERS}.")
     names, weights = {_plain(aspect) for aspect in aspects}, {}
-    for part in [text] if _plain(text) in names else re.split(r"[,;\n]", text):
+    listed = _NEXT_WEIGHT.sub(r"\1,", _DECIMAL_COMMA.sub(r"\1.", text))
+    for part in [text] if _plain(text) in names else re.split(r"[,;\n，；、]", listed):
         weighted = _WEIGHTED.fullmatch(part.strip())
         if weighted and ("=" in part or _plain(weighted[1]) in names):  # "open at 8:30" is free text
-            try:
-                weights[weighted[1].strip()] = float(weighted[2])
-            except ValueError:
-                raise RequestError(f"{part.strip()!r} has no clear weight. Write it like noise=2.") from None
+            weights[weighted[1].strip()] = float(weighted[2])
+        elif "=" in part and _plain(part) not in names and _plain(part.partition("=")[0]) in names:
+            raise RequestError(f"{part.strip()!r} has no clear weight. Give a number, 0 or more, as in noise=2.")
         elif _plain(part) in names:
             weights[part.strip()] = 1.0
         elif part.strip():

@@ -26,6 +26,15 @@ class Quotes(NamedTuple):
     asked: Array  # it is what the reader asked about
 
 
+def reading_lengths(words: Array, terms: Array) -> Array:
+    """Sentences' lengths in words, from their counts of whitespace-separated words and of terms.
+
+    In Chinese or Japanese each character but the commonest is a term, so this makes about two characters a word.
+    """
+    lengths: Array = np.maximum(words, 2 * terms // 3)
+    return lengths
+
+
 def choose_quotes(quotes: Quotes, stars: Array, interests: Array, budget: int) -> Array:
     """Which quotes to show: first one that carries each pick's verdict, and then what adds most for its words."""
     facets = np.hstack([quotes.mentions, quotes.faults]).astype(np.float64)
@@ -34,9 +43,8 @@ def choose_quotes(quotes: Quotes, stars: Array, interests: Array, budget: int) -
     cost = (quotes.words + _STOP_COST) * (1 - _OPINION * np.abs(quotes.polarity))
     telling = (quotes.mentions @ interests > 0) | ((quotes.words >= 2 * _FRAGMENT) & (np.abs(quotes.polarity) > 0.8))
     leads = _leads(quotes, stars, budget * 2 // max(len(stars), 2))
-    least = np.array(
-        [quotes.words[leads & (quotes.pick == pick)].min(initial=budget + 1) for pick in range(len(stars))]
-    )
+    least = np.full(len(stars), budget + 1)
+    np.minimum.at(least, quotes.pick[leads], quotes.words[leads])
     waiting = np.cumsum(np.where(least > budget, 0, least)) <= budget  # the last picks give way if not all fit
     waiting &= least <= budget
     opened, chosen = np.zeros(len(stars), bool), np.zeros(len(cost), bool)

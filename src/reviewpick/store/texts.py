@@ -29,10 +29,10 @@ def shown_reviews(session: Session, seqs: Sequence[int]) -> list[Row]:
     return [found[seq] for seq in seqs]
 
 
-def texts_by(session: Session, user_id: str) -> list[str]:
-    """Everything that one reader wrote: reviews, then tips."""
-    select = "SELECT text FROM {} WHERE user_id = ? ORDER BY seq"
-    return [text for table in ("reviews", "tips") for (text,) in session.rows(select.format(table), (user_id,))]
+def latest_by(session: Session, table: Table, user_id: str, limit: int) -> list[str]:
+    """The texts of one reader's latest reviews or tips, the oldest first."""
+    rows = session.rows(f"SELECT text FROM {table} WHERE user_id = ? ORDER BY seq DESC LIMIT ?", (user_id, limit))
+    return [text for (text,) in reversed(rows)]
 
 
 def find(session: Session, table: Table, key: Key, values: Sequence[object]) -> list[Written]:

@@ -1,4 +1,4 @@
-"""Each language's stemmer and word lists, and how a text's language is told."""
+"""Each language's stemmer and word lists."""
 
 import tomllib
 from dataclasses import dataclass

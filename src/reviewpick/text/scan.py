@@ -52,7 +52,7 @@ class Scan(NamedTuple):
 
 
 def scan(texts: Sequence[str]) -> Scan:
-    """A stretch of text with no word in it, such as a row of stars, is no sentence."""
+    """A stretch of text with no word in it, such as a row of stars, is no sentence. A run-on one is cut."""
     points = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.uint32)
     lengths = np.fromiter(map(len, texts), np.int64, len(texts))
     kind_table, lower = character_tables()

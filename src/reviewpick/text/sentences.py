@@ -15,6 +15,7 @@ from reviewpick.text.characters import (
     IDEOGRAPH,
     LOWER,
     NEWLINE,
+    PAUSE,
     SPACE,
     UPPER,
     WIDE_STOP,
@@ -33,7 +34,7 @@ _UNITS = _packed(
 )
 _NUMBERED = _packed("no nr num vol ver rm")  # before a digit
 _SAINT = int(_packed("st")[0])
-_LONG = 60  # words, past which a run-on sentence ends at the next comma
+_LONG = 60  # words, or characters of a script without spaces, past which a run-on sentence ends at the next comma
 _TOO_LONG = 120  # and past which it ends anyway
 
 
@@ -81,7 +82,7 @@ def _dot_ends(points: Array, kinds: Array, start: int, dot: int, after: int, fol
 @njit(cache=True, nogil=True)
 def sentence_end(points: Array, kinds: Array, start: int, end: int) -> int:
     """Where the sentence that begins at `start` stops, in a text that stops at `end`."""
-    at, spaces = start, 0
+    at, spaces, unspaced = start, 0, 0
     while at < end:
         kind = kinds[at]
         if kind < IDEOGRAPH:
@@ -107,6 +108,9 @@ def sentence_end(points: Array, kinds: Array, start: int, end: int) -> int:
                     return after
             at = after
         else:
+            unspaced += kind == IDEOGRAPH and points[at] > 255
+            if unspaced > _LONG and (kind == SPACE or kinds[at - 1] == PAUSE or unspaced > 2 * _TOO_LONG):
+                return at
             if kind == SPACE and kinds[at - 1] != SPACE:
                 spaces += 1
                 if spaces >= _TOO_LONG or (spaces >= _LONG and points[at - 1] in (44, 59)):
