@@ -3,7 +3,8 @@ import random
 import pytest
 
 from reviewpick.analysis.learn import learn
-from reviewpick.analysis.seeds import PACKS, as_toml, pack, seeds_of
+from reviewpick.analysis.seed_file import as_toml
+from reviewpick.analysis.seeds import PACKS, pack, seeds_of
 from reviewpick.arrays import pack as stored
 from reviewpick.errors import EncoderError, RequestError
 
@@ -171,3 +172,34 @@ def test_bad_options_are_named(options, message, sample_of):
 def test_a_missing_encoder_stops_learning(sample_of, tmp_path):
     with pytest.raises(EncoderError):
         learn(sample_of(["Hello."]), encoder=tmp_path / "absent")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize(
+    "typed",
+    [
+        'baño grande = ["ducha", "agua caliente"]\r\nview = []\r\n',
+        "“baño grande” = [“ducha”, “agua caliente”]\nview = []",
+        "baño grande = [ducha, agua caliente]  # mine\nview = []",
+        "baño grande = ducha, agua caliente\nview = view",
+        '" baño grande " = ["ducha, agua caliente"]\nview = []',
+        'baño grande = [\n  "ducha",\n  "agua caliente",\n]\nview = []',
+    ],
+)
+def test_a_toml_file_is_read_as_people_type_it(tmp_path, typed, encoding):
+    (tmp_path / "a.toml").write_bytes(typed.encode(encoding))
+    assert seeds_of(tmp_path / "a.toml") == {"baño grande": ["ducha", "agua caliente"], "view": ["view"]}
+
+
+def test_a_toml_file_may_list_names_alone(tmp_path):
+    (tmp_path / "a.toml").write_text('aspects = ["noise", "bed"]')
+    assert seeds_of(tmp_path / "a.toml") == {"noise": ["noise"], "bed": ["bed"]}
+
+
+def test_without_an_encoder_a_few_reviews_lend_no_tone_to_neutral_words(sample_of):
+    neutral = "We drove up on the Friday after work and it took us longer than it usually does on that road."
+    texts = [f"{neutral} The pool was awful.", "Lovely staff.", f"The view was great. {neutral}"]
+    model = learn(sample_of(texts), aspects="hotel", encoder="none")
+    plain, complaint = model.analyse([neutral, "The pool was awful."]).sentences.polarity
+    assert abs(plain) < 0.05
+    assert complaint < -0.5

@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import polars as pl
 import pytest
@@ -78,6 +81,8 @@ def test_keeping_an_index_live(run, live_path, tmp_path):
         (["select", "INDEX", "--item", "old-mill", "--method", "best"], "no method 'best'"),
         (["select", "INDEX", "--item", "old-mill", "--aspect", "smell"], "no aspect 'smell'"),
         (["select", "INDEX", "--item", "old-mill", "--aspects", "hotel"], "do not apply to a built index"),
+        (["select", example.REVIEWS, "--since", "May"], "Give a date"),
+        (["aspects", "INDEX"], "not an index"),
         (["build", example.REVIEWS, "-o", "x.db", "--column", "text=Body"], "Body"),
         (["build", example.REVIEWS, "-o", "x.db", "--aspects", "hotle"], "hotle"),
     ],
@@ -109,3 +114,27 @@ def test_help_lists_every_command(run):
 def test_a_usage_error_does_not_echo_a_password(run, shop_path):
     code, _, err = run("info", shop_path, "postgresql://shop:opensesame@127.0.0.1/shop")
     assert (code, "extra argument" in err, "opensesame" in err) == (2, True, False)
+
+
+def test_ids_may_be_listed_with_commas(run, shop, shop_path):
+    shown, history = [pick.review_id for pick in shop.select("old-mill").picks], ["harbour-view", "palm-court"]
+    options = ["--shown", ",".join(shown), "--history", ", ".join(history), "--json"]
+    answer = shop.select("old-mill", shown=shown, history=history)
+    assert json.loads(run("select", shop_path, "--item", "old-mill", *options).out) == answer.to_dict()
+
+
+def test_items_of_a_reviews_file_need_no_encoder(run, shop_path, monkeypatch):
+    monkeypatch.delattr("reviewpick.analysis.learn.load_encoder")
+    assert run("items", example.REVIEWS, "--json").out == run("items", shop_path, "--json").out
+
+
+def test_batch_does_not_write_over_its_index(run, live_path):
+    index = live_path.rename(live_path.with_suffix(".csv"))
+    assert "holds the index" in run("batch", index, example.REVIEWS, "-o", index).err
+    assert run("items", index).code == 0
+
+
+def test_cards_reach_a_pipe_whose_encoding_lacks_their_characters(shop_path):
+    command = [sys.executable, "-m", "reviewpick", "select", shop_path, "--item", "old-mill"]
+    result = subprocess.run(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True, check=True)
+    assert "★" in result.stdout.decode()

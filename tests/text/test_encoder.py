@@ -1,4 +1,5 @@
 import os
+import socket
 import subprocess
 import sys
 import threading
@@ -92,3 +93,11 @@ def test_a_folder_that_is_empty_or_damaged_is_refused(tmp_path):
         (tmp_path / name).write_text("nonsense")
     with pytest.raises(EncoderError, match="damaged"):
         load_encoder(tmp_path)
+
+
+def test_an_unreachable_hub_gets_the_error_and_no_retries(tmp_path):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        stderr = load_afresh(tmp_path, HF_ENDPOINT=f"http://127.0.0.1:{closed.getsockname()[1]}").stderr
+    assert "--encoder none" in stderr.splitlines()[-1]
+    assert "Retrying" not in stderr

@@ -22,6 +22,7 @@ _LEAST_LISTED = 2.2  # "good" is faint praise beside five stars, but it is prais
 _NEGATOR = -0.65
 _NEGATED = -0.3  # "not great" is milder than "awful"
 _HALF_TRUSTED = 30  # reviews of the rarer verdict
+_TELLING_SENTENCES = 30_000  # among fewer, the company that a word keeps says little of its tone
 _SENTENCE_PENALTY, _REVIEW_PENALTY, _PAIR_PENALTY = 5, 3, 3
 
 
@@ -92,6 +93,8 @@ def _lexicon(corpus: Corpus, vectors: WordVectors) -> tuple[Array, Array]:
     trust = np.where(lexicon != 0, 1, 0.15)
     trust[rows] = 4
     guessed = smoothed(vectors.features, everything, lexicon, trust, 3)
+    if not vectors.meaning.shape[1]:
+        guessed *= min(corpus.uses.shape[0] / _TELLING_SENTENCES, 1)
     strength = smoothed(vectors.features, everything, np.abs(lexicon) - np.abs(lexicon).mean(), np.ones_like(trust), 3)
     opinionated = np.clip(2.5 * np.maximum(strength + np.abs(lexicon).mean(), np.abs(lexicon)), 0, 1)
     return np.where((lexicon != 0) | corpus.stop, lexicon, 0.5 * guessed), opinionated

@@ -1,5 +1,6 @@
 """The `reviewpick` command."""
 
+import io
 import re
 import sys
 from importlib import import_module
@@ -43,6 +44,8 @@ def make_app(only: str | None = None) -> typer.Typer:
 def main(arguments: list[str] | None = None) -> None:
     """Exits with 0 on success, 2 for a wrong argument, and 1 for any other failure."""
     arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows a pipe's own encoding cannot hold every review
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         make_app(arguments[0] if arguments else None)(arguments, prog_name="reviewpick")
     except ReviewpickError as error:
@@ -51,6 +54,8 @@ def main(arguments: list[str] | None = None) -> None:
     except OSError as error:
         tell(f"Error: {error.filename}: {error.strerror}." if error.filename else f"Error: {error}")
         sys.exit(1)
+    except KeyboardInterrupt:  # while the command is imported; typer sees to it once it runs
+        sys.exit(130)
 
 
 def _show_version(asked: bool) -> None:

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reviewpick.cli.build import reading
-from reviewpick.cli.options import AsJson, Aspects, Columns, Encoder, Query, Sources
-from reviewpick.cli.source_options import DateOrder, RatingScale
+from reviewpick.cli.opening import reading
+from reviewpick.cli.options import AsJson, Aspects, Columns, DateOrder, Encoder, Query, RatingScale, Sources
 from reviewpick.cli.terminal import show, show_json, tell
 from reviewpick.errors import RequestError
 
@@ -42,7 +41,7 @@ def aspects(
     """Show what the reviews talk about, and write the aspects to a file that you can edit."""
     from reviewpick.analysis.learn import learn
     from reviewpick.analysis.overview import overview
-    from reviewpick.analysis.seeds import as_toml
+    from reviewpick.analysis.seed_file import as_toml
 
     if output and output.exists() and not force:
         raise RequestError(f"{output} exists. Name another file, or add --force to replace it.")

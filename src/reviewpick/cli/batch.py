@@ -28,8 +28,9 @@ def batch(
     kind = output.suffix.lower() if output else ".csv"
     if kind not in (".csv", ".jsonl", ".parquet"):
         raise RequestError(f"{output} has no known ending. Name a .csv, .jsonl or .parquet file.")
-    if output and output.exists() and Path(pairs).exists() and output.samefile(pairs):
-        raise RequestError(f"{output} holds the pairs. Name another file for the picks.")
+    for given, held in ((pairs, "pairs"), (index_path, "index")):
+        if output and output.is_file() and Path(given).is_file() and output.samefile(given):
+            raise RequestError(f"{output} holds the {held}. Name another file for the picks.")
     with reviewpick.open(index_path) as index:
         picks = index.select_many(pairs, k, method=method, delta=delta, alpha=alpha, beta=beta)
     if output is None:

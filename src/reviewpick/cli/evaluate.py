@@ -6,13 +6,22 @@ from typing import Annotated
 import typer
 
 import reviewpick
-from reviewpick.cli.build import reading
-from reviewpick.cli.options import Aspects, Columns, Encoder, Preset, Query, Sources, Tips
+from reviewpick.cli.opening import reading
+from reviewpick.cli.options import (
+    Aspects,
+    Columns,
+    DateOrder,
+    Encoder,
+    Preset,
+    Query,
+    RatingScale,
+    Sources,
+    Tagger,
+    Tips,
+)
 from reviewpick.cli.progress import progress_bar
-from reviewpick.cli.source_options import DateOrder, RatingScale
 from reviewpick.cli.terminal import show, tell
 from reviewpick.errors import RequestError
-from reviewpick.store.places import is_sqlite_file
 
 
 def evaluate(
@@ -35,7 +44,7 @@ def evaluate(
     tips: Tips = None,
     aspects: Aspects = "auto",
     encoder: Encoder = "default",
-    tagger: Annotated[str | None, typer.Option(help="learned (the default), seeds or bootstrap.")] = None,
+    tagger: Tagger = None,
     preset: Preset = None,
     column: Columns = None,
     query: Query = None,
@@ -47,8 +56,6 @@ def evaluate(
 
     if any(folder.is_file() for folder in (output, *output.parents)):
         raise RequestError(f"{output} cannot be a folder, as a file is in the way. Name another with -o.")
-    if query is None and is_sqlite_file(sources[0]):
-        raise RequestError("evaluate takes reviews, not an index. Name their file, or add --query for a database.")
     reviews = reading(sources, column, query, rating_scale, date_order)
     with progress_bar() as progress:
         evaluation = running.evaluate(

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from reviewpick.cli.options import AsJson, Columns, Query, Sources, column_names
-from reviewpick.cli.source_options import DateOrder, RatingScale
+from reviewpick.cli.options import AsJson, Columns, DateOrder, Query, RatingScale, Sources, column_names
 from reviewpick.cli.terminal import show, show_json, show_table
 
 if TYPE_CHECKING:

@@ -4,19 +4,25 @@ from typing import Annotated
 
 import typer
 
-from reviewpick.cli.opening import index_or_reviews
-from reviewpick.cli.options import AsJson
+from reviewpick.cli.opening import index_or_reviews, names_index
+from reviewpick.cli.options import AsJson, Columns, DateOrder, Query, RatingScale
 from reviewpick.cli.terminal import show_json, show_table, tell
 
 
 def items(
     source: Annotated[str, typer.Argument(metavar="INDEX", help="An index, or a reviews file.")],
     search: Annotated[list[str] | None, typer.Argument(help="Words of the item's id or name.")] = None,
-    limit: Annotated[int, typer.Option(help="List at most this many.")] = 50,
+    limit: Annotated[int, typer.Option(help="List at most this many.", max=10**9)] = 50,
     as_json: AsJson = False,
+    column: Columns = None,
+    query: Query = None,
+    rating_scale: RatingScale = None,
+    date_order: DateOrder = None,
 ) -> None:
     """Find items by id or name, the most reviewed first."""
-    with index_or_reviews([source]) as index:
+    # A list of items needs no aspects, so a reviews file gets the quickest model, and no download.
+    aspects, encoder = ("auto", "default") if names_index([source], query) else ("shop", "none")
+    with index_or_reviews([source], None, aspects, encoder, column, query, rating_scale, date_order) as index:
         rows = index.items(" ".join(search or []), limit=limit)
     if as_json:
         show_json([row._asdict() for row in rows])

@@ -21,8 +21,13 @@ Columns = Annotated[
     list[str] | None, typer.Option("--column", metavar="STANDARD=YOURS", help="Name a column, such as text=Body.")
 ]
 Query = Annotated[str | None, typer.Option(help="The SQL query to run, where the source is a database.")]
+RatingScale = Annotated[
+    str | None, typer.Option(metavar="SCALE", help="What ratings run over: 5, 10, 100, a range such as 0-4, or thumbs.")
+]
+DateOrder = Annotated[str | None, typer.Option(metavar="ORDER", help="How to read 01/02/03: dmy, mdy or ymd.")]
 Aspects = Annotated[str, typer.Option(help="auto, discover, a built-in pack, or a TOML file.")]
 Encoder = Annotated[str, typer.Option(help="default, none, a folder, or the name of an ONNX model on Hugging Face.")]
+Tagger = Annotated[str | None, typer.Option(help="learned (the default), seeds or bootstrap.")]
 Preset = Annotated[str | None, typer.Option(help="paper: use the papers' own parts throughout.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 

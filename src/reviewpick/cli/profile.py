@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+import reviewpick
 from reviewpick.cli.options import AsJson, IndexPath
 from reviewpick.cli.terminal import show, show_json, show_table
 
@@ -15,8 +16,6 @@ def profile(
     as_json: AsJson = False,
 ) -> None:
     """Show a reader's keywords, named things and main category."""
-    import reviewpick
-
     with reviewpick.open(index) as opened:
         found = opened.profile(user, cares=cares)
     if as_json:

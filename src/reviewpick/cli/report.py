@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from reviewpick.cli.opening import index_or_reviews
-from reviewpick.cli.options import Aspects, Columns, Encoder, IndexOrSources, Query
-from reviewpick.cli.source_options import DateOrder, RatingScale
+from reviewpick.cli.options import Aspects, Columns, DateOrder, Encoder, IndexOrSources, Query, RatingScale
 from reviewpick.cli.terminal import tell
 from reviewpick.errors import RequestError
 

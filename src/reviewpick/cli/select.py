@@ -12,15 +12,16 @@ from reviewpick.cli.options import (
     Aspects,
     Beta,
     Columns,
+    DateOrder,
     Delta,
     Encoder,
     IndexOrSources,
     K,
     Method,
     Query,
+    RatingScale,
     Tips,
 )
-from reviewpick.cli.source_options import DateOrder, RatingScale
 from reviewpick.cli.terminal import show_json
 from reviewpick.errors import RequestError
 
@@ -38,14 +39,12 @@ def select(
         list[str] | None, typer.Option(help='Aspects ("noise, bed"), weights ("noise=2, bed=1") or free text.')
     ] = None,
     history: Annotated[
-        list[str] | None, typer.Option(help="An item that the reader viewed or bought. Repeatable.")
+        list[str] | None, typer.Option(help="Items that the reader viewed or bought, such as a,b.")
     ] = None,
     k: K = 5,
     words: Annotated[int | None, typer.Option(help="Fit all the picks into this many words.")] = None,
     method: Method = "personal",
-    shown: Annotated[
-        list[str] | None, typer.Option(help="A review already shown, to get the next. Repeatable.")
-    ] = None,
+    shown: Annotated[list[str] | None, typer.Option(help="Ids of reviews already shown, to get the next.")] = None,
     as_json: AsJson = False,
     stars: Annotated[str | None, _filter(help="Only these ratings, such as 1,2.")] = None,
     since: Annotated[str | None, _filter(help="Only from this date, such as 2026-01-31.")] = None,
@@ -66,28 +65,23 @@ def select(
     date_order: DateOrder = None,
 ) -> None:
     """Pick one reader's reviews of one item, from an index or straight from a reviews file."""
-    from reviewpick.index.request import Request
+    from reviewpick.index.request import Filters, Request
 
     wish, ratings = ", ".join(cares) if cares else None, _ratings(stars)
+    filters = Filters(ratings, since, until, verified or None, photos or None, aspect, language)
     # Checked here too, so that a slip is reported before a build and not after it.
-    Request(None, wish, history or (), k, words, method, delta=delta, alpha=alpha, beta=beta).checked()
+    Request(None, wish, history or (), k, words, method, (), filters, delta, alpha, beta).checked()
     with index_or_reviews(sources, tips, aspects, encoder, column, query, rating_scale, date_order) as index:
         selection = index.select(
             item,
             user,
             cares=wish,
-            history=history,
+            history=_ids(history),
             k=k,
             words=words,
             method=method,
-            shown=shown,
-            stars=ratings,
-            since=since,
-            until=until,
-            verified=verified or None,
-            photos=photos or None,
-            aspect=aspect,
-            language=language,
+            shown=_ids(shown),
+            **filters._asdict(),
             delta=delta,
             alpha=alpha,
             beta=beta,
@@ -96,6 +90,11 @@ def select(
         show_json(selection.to_dict())
     else:
         show_selection(selection)
+
+
+def _ids(given: list[str] | None) -> list[str]:
+    """`a,b` may be two ids or one that holds a comma. Unknown ids do no harm, so it is passed as both."""
+    return [one.strip() for listed in given or [] for one in dict.fromkeys([listed, *listed.split(",")])]
 
 
 def _ratings(stars: str | None) -> list[int] | None:

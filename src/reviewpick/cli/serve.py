@@ -9,8 +9,7 @@ from urllib.parse import quote
 import typer
 
 from reviewpick.cli.opening import index_or_reviews
-from reviewpick.cli.options import Aspects, Columns, Encoder, IndexOrSources, Tips
-from reviewpick.cli.source_options import DateOrder, RatingScale
+from reviewpick.cli.options import Aspects, Columns, DateOrder, Encoder, IndexOrSources, RatingScale, Tips
 from reviewpick.cli.terminal import tell
 from reviewpick.errors import RequestError
 from reviewpick.store.places import is_server

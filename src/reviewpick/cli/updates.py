@@ -7,9 +7,8 @@ from typing import Annotated
 import typer
 
 import reviewpick
-from reviewpick.cli.build import reading
-from reviewpick.cli.options import Columns, IndexPath, Query, Sources, Tips
-from reviewpick.cli.source_options import DateOrder, RatingScale
+from reviewpick.cli.opening import reading
+from reviewpick.cli.options import Columns, DateOrder, IndexPath, Query, RatingScale, Sources, Tips
 from reviewpick.cli.terminal import show, tell
 from reviewpick.errors import RequestError
 

@@ -91,7 +91,7 @@ _loaded = lru_cache(maxsize=1)(Encoder)
 
 
 def _from_hub(name: str, revision: str | None, notify: Callable[[str], None] | None) -> tuple[Path, Path]:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
 
     cached = [try_to_load_from_cache(name, file, revision=revision) for file in (_TOKENIZER, *_WEIGHTS)]
     weights = next((path for path in cached[1:] if isinstance(path, str)), None)
@@ -100,11 +100,12 @@ def _from_hub(name: str, revision: str | None, notify: Callable[[str], None] | N
     failure = None
     for file in _WEIGHTS[:1] if name == DEFAULT else _WEIGHTS:
         try:
-            size = hf_hub_download(name, file, revision=revision, dry_run=True).file_size or 0
+            size = get_hf_file_metadata(hf_hub_url(name, file, revision=revision)).size or 0
             if notify:
                 notify(f"Downloading the encoder {name} ({size / 2**20:.0f} MB). This happens once.")
             weights, tokenizer = (hf_hub_download(name, part, revision=revision) for part in (file, _TOKENIZER))
             return Path(weights), Path(tokenizer)
         except Exception as error:  # the hub's errors, its HTTP client's and the disk's share no base
             failure = error
-    raise EncoderError(f"The encoder {name} is not cached and could not be downloaded. {_WAYS_ON}") from failure
+    doubt = "" if name == DEFAULT else " Check its name, and that it has an ONNX form."
+    raise EncoderError(f"The encoder {name} is not cached and could not be downloaded.{doubt} {_WAYS_ON}") from failure
