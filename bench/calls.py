@@ -9,6 +9,7 @@ import polars as pl
 import reviewpick
 from bench import traffic
 from bench.building import timed_analyze
+from bench.matching import sentences_of
 from bench.measuring import K, Setup, each, isolated, seconds
 from bench.selecting import seconds_to_add
 from bench.tables import Result, Timing
@@ -53,7 +54,7 @@ def seconds_in_batch(setup: Setup, index: reviewpick.Index) -> float:
 
 
 def _match(setup: Setup, index: reviewpick.Index) -> float:
-    sentences = traffic.some_texts(setup, 1_000).str.extract_all(r"[^.!?]+").explode().drop_nulls()
+    sentences = sentences_of(index, traffic.some_texts(setup, 1_000))
     some, tips = (sentences.sample(count, with_replacement=True, seed=count) for count in (1_000, 100))
     return seconds(lambda: index.match(some, tips))
 

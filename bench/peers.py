@@ -1,4 +1,4 @@
-"""`analyze`, beside the two usual ways to get aspects and tone from reviews."""
+"""`analyze` and `build`, beside the two usual ways to get aspects and tone from reviews."""
 
 import os
 import re
@@ -18,7 +18,7 @@ Keywords = Mapping[str, Sequence[str]]
 Tagger = Callable[[list[str]], object]
 
 
-def against_analyze(setup: Setup) -> list[Result]:
+def against_pipelines(setup: Setup) -> list[Result]:
     ours, cores = timed_analyze(setup), os.cpu_count() or 1
     texts = pl.read_parquet(setup.table, columns=["text"])["text"]
     sample = texts.sample(min(len(texts), 1 + setup.requests // 50), seed=0)
@@ -29,15 +29,17 @@ def against_analyze(setup: Setup) -> list[Result]:
     def theirs(tagger: Tagger | None, share: float = 1) -> float | None:
         return tagger and share * float(scale) * seconds(lambda: tagger(sample.to_list()), rounds=2)
 
-    what = "`analyze`, every review"
+    peers = {
+        "NLTK and VADER": theirs(_nltk_and_vader(keywords), 1 / cores),
+        "MiniLM on every sentence": theirs(_minilm(keywords) if setup.encoder != "none" else None),
+    }
+    own = {"`analyze`, every review": ours, "`build`": setup.build_seconds}
     return [
-        Comparison(what, ours, "NLTK and VADER", theirs(_nltk_and_vader(keywords), 1 / cores)),
-        Comparison(
-            what, ours, "MiniLM on every sentence", theirs(_minilm(keywords) if setup.encoder != "none" else None)
-        ),
+        *(Comparison(what, time, *peer) for what, time in own.items() for peer in peers.items()),
         f"These two peers are timed on {len(sample):,} reviews, and scaled by bytes. NLTK and VADER: Punkt, cached "
         f"Porter stems, keyword look-up and VADER's tone, divided by {cores} as if it used every core. MiniLM: int8 "
-        "ONNX on every core, batched by length, and the nearest aspect, with no tone.",
+        "ONNX on every core, batched by length, and the nearest aspect, with no tone. Both do only the work of "
+        "`analyze`: they learn nothing and store nothing.",
     ]
 
 

@@ -32,13 +32,16 @@ def under_load(setup: Setup) -> list[Result]:
 
         cold = race(warming)
         ours, theirs = zip(*map(race, rounds), strict=True)
-    if errors := sum(one.errors for one in (*cold, *ours, *theirs)):
+        usual = traffic.asks(traffic.page_views(setup.table, setup.requests, traffic.usual_items(setup)))
+        few, few_floor = zip(*map(race, usual), strict=True)
+    if errors := sum(one.errors for one in (*cold, *ours, *theirs, *few, *few_floor)):
         raise RuntimeError(f"{errors:,} replies were errors.")
     best, floor = min(ours), min(theirs)
     cpu, floor_cpu = (min(one.cpu_seconds for one in loads) for loads in (ours, theirs))
     pairs = {ask for asks in rounds for ask in asks}
     return [
         Comparison("HTTP, a personalised request", best.seconds, _EMPTY, floor.seconds, at_most=1 / _LEAST_SHARE),
+        Comparison("the same, for just the 20 usual items", min(few).seconds, _EMPTY, min(few_floor).seconds),
         f"HTTP under load: one worker and {CONNECTIONS} connections. Each request has an origin and its reader's "
         f"token, as the widget's do. The rounds hold {len(pairs):,} different pairs of item and reader, of "
         f"{len({ask.item for ask in pairs}):,} items, and no reply was an error.",

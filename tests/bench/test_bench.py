@@ -3,10 +3,11 @@
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 import reviewpick
-from bench import floors
+from bench import floors, matching
 from bench.tables import Comparison
 
 
@@ -41,3 +42,10 @@ def test_the_floors_do_the_work_that_they_stand_for(build_plainly, tmp_path):
     reviews.write_parquet(tmp_path / "reviews.parquet")
     assert floors.split_into_words(tmp_path / "reviews.parquet") == 10
     assert floors.BarePtrs(build_plainly(rows), reviews).select("inn") == [1, 0, 2]
+
+
+def test_the_loop_gives_the_matchers_probabilities(shop, reviews):
+    sentences = matching.sentences_of(shop, reviews["text"][:15])
+    with shop._database.reading() as session:
+        looped = matching.looped(shop._view(session).learned().matcher, sentences, sentences)
+    assert np.array(looped) == pytest.approx(shop.match(sentences, sentences), abs=1e-3)

@@ -14,9 +14,10 @@ import polars as pl
 
 from reviewpick.analysis.learn import SAMPLE_SIZE, learn
 from reviewpick.arrays import Array
+from reviewpick.blas import one_blas_thread
 from reviewpick.errors import RequestError
 from reviewpick.index.outline import Outline, Settings
-from reviewpick.index.packing import Learned, Packed, describe, history_rows, importance_of, one_blas_thread, pack_items
+from reviewpick.index.packing import Learned, Packed, describe, history_rows, importance_of, pack_items
 from reviewpick.readers import personal, profiles
 from reviewpick.readers.history import Histories, by_reader, reader_key, row_type
 from reviewpick.store import records, texts

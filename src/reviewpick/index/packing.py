@@ -4,13 +4,11 @@ A build maps it over a corpus, an update calls it for the items that changed, an
 """
 
 from collections.abc import Mapping
-from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from scipy import sparse
-from threadpoolctl import ThreadpoolController
 
 from reviewpick.analysis.analysed import Analysed
 from reviewpick.analysis.duplicates import near_duplicates
@@ -27,8 +25,6 @@ from reviewpick.selection.sides import FAULT, PRAISE, sides_of
 from reviewpick.store.records import ItemRecord, ItemRow
 from reviewpick.tips.links import link_tips
 from reviewpick.tips.matcher import Matcher
-
-_THREAD_POOLS = ThreadpoolController()
 
 
 class Learned(NamedTuple):
@@ -53,12 +49,6 @@ class Packed(NamedTuple):
     baselines: list[tuple[str, bytes]]
     readers: Array  # a reader key for each review
     rows: Array  # a history row for each review
-
-
-def one_blas_thread() -> AbstractContextManager[object]:
-    """For packing. An item's matrices are small, so more threads would only spin and take the processors."""
-    limited: AbstractContextManager[object] = _THREAD_POOLS.limit(limits=1, user_api="blas")
-    return limited
 
 
 def pack_items(

@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from reviewpick.blas import one_blas_thread
 from reviewpick.index import planning
 from reviewpick.index.learning import item_batches
-from reviewpick.index.packing import one_blas_thread, pack_items
+from reviewpick.index.packing import pack_items
 from reviewpick.index.planning import Change
 from reviewpick.index.recalling import analyse_changed
 from reviewpick.index.results import Changes

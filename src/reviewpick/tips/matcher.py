@@ -13,6 +13,7 @@ import polars as pl
 from reviewpick.analysis.analysed import Sentences
 from reviewpick.analysis.model import Model
 from reviewpick.arrays import Array, Arrays, json_array, json_value
+from reviewpick.blas import one_blas_thread
 from reviewpick.tips.classifier import Classifier, fit_classifier, match_probability, same_side, shipped_classifier
 from reviewpick.tips.labelled import read_labelled_pairs
 from reviewpick.tips.learning import classifier_name, learn_knowledge, sample_texts
@@ -23,7 +24,7 @@ from reviewpick.tips.spelling import learn_preparation, word_uses
 
 Texts: TypeAlias = pl.Series | Sequence[str]
 
-_PAIRS_AT_ONCE = 1 << 18
+_PAIRS_AT_ONCE = 1 << 17
 _LABELLED_AT_ONCE = 256
 
 
@@ -50,6 +51,7 @@ class Matcher:
         learned = {f"learned.{name}": array for name, array in self.knowledge.learned.items()}
         return {"about": json_array(about), **self.preparation.to_arrays(), **learned}
 
+    @one_blas_thread()
     def match(self, sentences: Texts, tips: Texts) -> Array:
         """Sentences x tips: the probability that each sentence bears out each tip. 0.5 or more is a match."""
         rows, points = self.whole(sentences), self.points(tips)
@@ -58,7 +60,9 @@ class Matcher:
             odds, wording = self._compare(rows.between(start, end), columns)
             tones = rows.polarity[start:end, None], points.snippets.polarity
             by_point = match_probability(odds, same_side(wording, *tones, points.snippets.terms))
-            probabilities[start:end] = np.maximum.reduceat(by_point, points.offsets[:-1], axis=1)
+            if points.snippets.size > probabilities.shape[1]:  # some tips have several points, and the best counts
+                by_point = np.maximum.reduceat(by_point, points.offsets[:-1], axis=1)
+            probabilities[start:end] = by_point
         return probabilities
 
     def matches(self, sentences: Snippets, tips: Snippets) -> Iterator[tuple[Array, Array, Array]]:
