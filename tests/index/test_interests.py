@@ -114,3 +114,23 @@ def test_only_perview_knows_a_reader_by_tips_alone(live_path):
         by_tips, personal = (index.select("harbour-view", "tipper", method=name) for name in ("perview", "personal"))
     assert (by_tips.basis, "general picks" in "".join(by_tips.notes)) == ("reader", False)
     assert (personal.basis, "general picks" in "".join(personal.notes)) == ("item", True)
+
+
+@pytest.mark.parametrize(
+    ("cares", "topics"),
+    [
+        ("gluten free", set()),
+        ("close to the metro", set()),
+        ("24 hour staff", {"staff"}),
+        ("I don't care about the pool, only the view", {"view"}),
+        ("the pool does not matter but the view does", {"view"}),
+        ("check-in", {"check-in"}),
+        ("A/C", {"a/c"}),
+    ],
+)
+def test_a_reason_credits_the_reader_only_with_what_they_asked(build_plainly, cares, topics):
+    texts = ["Free tea.", "Close to the sea.", "A 24 hour shop.", "Kind staff.", "Warm pool.", "Fine view."]
+    texts += ["Slow check-in.", "The a/c hums."]
+    index = build_plainly([{"text": f"{text} Room {number}."} for text in texts for number in range(3)])
+    asked = [pick.covers for pick in index.select(cares=cares).picks if "asked about" in pick.reason]
+    assert {topic for covers in asked for topic in covers} == topics

@@ -27,7 +27,9 @@ def several(values: Any) -> list[Any]:
 
 
 def count_of(name: str, value: object, least: int = 1) -> int:
-    if isinstance(value, bool) or not isinstance(value, int | Integral) or int(value) < least:
+    if type(value) is int and least <= value < _MOST:  # the usual case, at a tenth of the cost
+        return value
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise RequestError(f"{name} is {value!r}. Give a whole number, {least} or more.")
     return min(int(value), _MOST)
 

@@ -32,16 +32,18 @@ def find_phrases(phrases: list[list[Word]], meaning_of: Callable[[int], Meaning]
     meanings = {term: meaning_of(term) for term in terms}
     held = dict(zip(terms, _held(list(meanings.values()), passages), strict=True))
     phrases = [kept for phrase in phrases if (kept := [word for word in phrase if word.term in held])]
-    specific = [phrase for phrase in phrases if not all(meanings[word.term].is_everyday for word in phrase)]
+    specific = [phrase for phrase in phrases if not all(meanings[word.term].is_vague for word in phrase)]
 
     tried: dict[str, Array] = {}
     for phrase in specific or phrases:
-        weights = np.array([meanings[word.term].idf for word in phrase]) ** 2
+        weights = np.array([_weight(word, meanings[word.term]) for word in phrase])
         share = weights / weights.sum() @ np.array([held[word.term] for word in phrase])
         whole = np.where(share >= _ENOUGH, share, 0)
         spaced = len(phrase) > 1 and phrase[1].text[0] in " -"
         if spaced and np.count_nonzero(whole) < 2 and any(meanings[word.term].names_aspect for word in phrase):
-            alone = [word for word in phrase if _stands_alone(meanings[word.term], held[word.term])]
+            alone = [word for word in phrase if _stands_alone(word, meanings[word.term], held[word.term])]
+            if len(alone) < len(phrase):  # no list, then, but its aspects are still worth reading about
+                alone = [word for word in alone if meanings[word.term].names_aspect]
             tried |= {_name([word]): held[word.term] for word in alone}
             if len(alone) == len(phrase):
                 continue
@@ -68,8 +70,14 @@ def _name(phrase: list[Word]) -> str:
     return "".join(word.text for word in phrase).strip(" -")
 
 
-def _stands_alone(meaning: Meaning, held: Array) -> bool:
-    return meaning.names_aspect or (not meaning.is_everyday and int(np.count_nonzero(held)) >= _A_TOPIC_ALONE)
+def _weight(word: Word, meaning: Meaning) -> float:
+    """A number is rare, but says little: "24 hour" is not "24 hour reception"."""
+    return (meaning.idf / 2 if word.is_number else meaning.idf) ** 2
+
+
+def _stands_alone(word: Word, meaning: Meaning, held: Array) -> bool:
+    specific = not meaning.is_vague and not word.is_number
+    return meaning.names_aspect or (specific and int(np.count_nonzero(held)) >= _A_TOPIC_ALONE)
 
 
 def _held(meanings: list[Meaning], passages: Passages) -> Array:

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from reviewpick.text.kin import kin_of
-from reviewpick.text.words import confusable_ids
+from reviewpick.text.words import confusable_ids, term_ids, words_of
 
 if TYPE_CHECKING:
     from reviewpick.analysis.vocabulary import Vocabulary
 
 _SYNONYM = 0.7  # the cosine at which two words mean the same
 _SYNONYM_IN_ASPECT = 0.55  # and where both are keywords of one aspect, as "quiet" and "noisy" are
+_COMMON = 4.0  # an idf: such a word needs no loose synonyms, which would make "lunch" of "breakfast"
 _MOST_SYNONYMS = 8
 _MEANINGS_KEPT = 10_000
 _KIN = 0.85  # what a listed synonym counts for, where the word itself counts 1
@@ -24,21 +26,32 @@ _ASKING_WORDS = """want wants wanted need needs needed look looking care cares c
 interested important matter matters must please tell show know wondering worried concerned mostly especially really
 something somewhere anything good great nice best decent ok okay suitable review reviews people say says"""
 _ASKING = frozenset(_ASKING_WORDS.split())  # people ask with these, and they name no topic
+_QUALIFYING = "close near nearby next far free friendly easy big small high low long short new old"
+_DISMISSED = re.compile(
+    r"(?:\b(?:don'?t|not) (?:really )?(?:care|interested|bothered|worried|fussed)|never mind|regardless)\b"
+    r".*?(?=\b(?:but|just|only)\b|[.!?]|$)"
+    r"|(?:\w+ )(?:(?:doesn'?t|does not) matter|(?:isn'?t|is not) important)"
+)
 
 
 class Word(NamedTuple):
     text: str  # with the gap before it, if it goes on a phrase
     term: int
 
+    @property
+    def is_number(self) -> bool:
+        return self.text.strip(" -").isdigit()
+
 
 class Meaning(NamedTuple):
     idf: float
     names_aspect: bool
+    qualifies: bool  # it says something only of another word, as in "gluten free" or "close to the metro"
     synonyms: dict[int, float]  # by term, itself included, the weakest first
 
     @property
-    def is_everyday(self) -> bool:
-        return self.idf < _EVERYDAY and not self.names_aspect
+    def is_vague(self) -> bool:
+        return self.qualifies or (self.idf < _EVERYDAY and not self.names_aspect)
 
 
 class PhraseReader:
@@ -53,17 +66,23 @@ class PhraseReader:
     def phrases_in(self, text: str) -> list[list[Word]]:
         """The runs of words that no stop word parts: "quiet room for a toddler" has two."""
         phrases: list[list[Word]] = []
-        lowered, end = text.lower().replace("’", "'"), 0
-        for word, term in self._vocabulary.words(text):
-            if word in _ASKING:
-                continue
-            start = max(lowered.find(word, end), end)
-            gap = lowered[end:start]
-            if phrases and not gap.strip(" -"):
-                phrases[-1].append(Word(gap + word, term))
+        text, end = _DISMISSED.sub(",", text.lower().replace("’", "'")), 0
+        terms = dict(self._vocabulary.words(text))
+        lead, in_phrase = "", False
+        for word in words_of(text):
+            start = max(text.find(word, end), end)
+            gap, end = text[end:start], start + len(word)
+            tied = gap in ("-", "/")
+            if word in terms and word not in _ASKING:
+                if in_phrase and not gap.strip(" -"):
+                    phrases[-1].append(Word(gap + word, terms[word]))
+                else:
+                    phrases.append([Word(lead + gap + word if lead and tied else word, terms[word])])
+                lead, in_phrase = "", True
+            elif in_phrase and tied:  # no stop word is looked for, but "check-in" and "a/c" keep their names
+                phrases[-1][-1] = Word(phrases[-1][-1].text + gap + word, phrases[-1][-1].term)
             else:
-                phrases.append([Word(word, term)])
-            end = start + len(word)
+                lead, in_phrase = word, False
         return phrases
 
 
@@ -71,18 +90,20 @@ def _meaning_of(vocabulary: Vocabulary, term: int) -> Meaning:
     """A term that the model never saw counts as its rarest."""
     row = int(vocabulary.rows(np.array([term]))[0])
     synonyms = dict.fromkeys(kin_of(term, vocabulary.stemmer), _KIN)
+    qualifies = term in term_ids(_QUALIFYING.split(), vocabulary.stemmer)
     if row < 0:
-        return Meaning(float(vocabulary.idf.max()), False, _weakest_first(synonyms | {term: 1}))
+        return Meaning(float(vocabulary.idf.max()), False, qualifies, _weakest_first(synonyms | {term: 1}))
     weights, cosines = vocabulary.aspect_weights[row], vocabulary.vectors @ vocabulary.vectors[row]
     near = np.flatnonzero(cosines >= _SYNONYM_IN_ASPECT)
     same_aspect = (vocabulary.aspect_weights[near] * weights).max(axis=1, initial=0) > 0.5
+    same_aspect &= vocabulary.idf[row] >= _COMMON or abs(vocabulary.tones[row]) > 0.4  # an opinion needs its opposite
     near = near[same_aspect | (cosines[near] >= _SYNONYM)]
     near = near[np.argsort(-cosines[near], kind="stable")[:_MOST_SYNONYMS]]
     for other, cosine in zip(vocabulary.ids[near].tolist(), cosines[near].tolist(), strict=True):
         if frozenset([term, other]) not in confusable_ids():
             synonyms.setdefault(other, 0.6 + 0.35 * cosine)
-    names_aspect = bool(weights.max(initial=0) >= _NAMES_AN_ASPECT)
-    return Meaning(float(vocabulary.idf[row]), names_aspect, _weakest_first(synonyms | {term: 1}))
+    names_aspect = bool(weights.max(initial=0) >= _NAMES_AN_ASPECT) and not qualifies
+    return Meaning(float(vocabulary.idf[row]), names_aspect, qualifies, _weakest_first(synonyms | {term: 1}))
 
 
 def _weakest_first(synonyms: dict[int, float]) -> dict[int, float]:

@@ -5,7 +5,7 @@ import difflib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import is_dataclass
 from numbers import Real
-from operator import is_
+from operator import is_not
 from typing import NamedTuple, TypeAlias
 
 from reviewpick.errors import RequestError
@@ -72,16 +72,19 @@ class Request(NamedTuple):
         if not isinstance(method, str) or method not in METHOD_OPTIONS:
             raise unknown("method", method, METHOD_OPTIONS)
         k = arguments.count_of("k", k)
-        words = None if words is None else arguments.count_of("words", words)
-        cares = None if cares is None else arguments.cares_of(cares)
-        filters = filters if all(map(is_, filters, NO_FILTERS)) else filters.checked()
+        if words is not None:
+            words = arguments.count_of("words", words)
+        if cares is not None:
+            cares = arguments.cares_of(cares)
+        if any(map(is_not, filters, NO_FILTERS)):
+            filters = filters.checked()
         for name, value in (("delta", delta), ("alpha", alpha), ("beta", beta)):
             if value is not None:
                 self._check_option(name, value)
         if (cares and method in ("ctrs", "qtrs", "effmaxcover")) or (history and method != "personal"):
             name, takers = ("history", "personal") if history else ("cares", "personal, ptrs or perview")
             raise RequestError(f"The method {method} does not use {name}. Leave it out, or use {takers}.")
-        return Request(user_id, cares, history, k, words, method, shown, filters, delta, alpha, beta)
+        return Request._make((user_id, cares, history, k, words, method, shown, filters, delta, alpha, beta))
 
     def _check_option(self, name: str, value: float) -> None:
         if name not in METHOD_OPTIONS[self.method]:
