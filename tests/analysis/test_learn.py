@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+import reviewpick
 from reviewpick.analysis.learn import learn
 from reviewpick.analysis.seed_file import as_toml
 from reviewpick.analysis.seeds import PACKS, pack, seeds_of
@@ -203,3 +204,26 @@ def test_without_an_encoder_a_few_reviews_lend_no_tone_to_neutral_words(sample_o
     plain, complaint = model.analyse([neutral, "The pool was awful."]).sentences.polarity
     assert abs(plain) < 0.05
     assert complaint < -0.5
+
+
+@pytest.mark.parametrize(
+    ("sentences", "words"),
+    [
+        (["房间很好。", "早餐很差。", "位置很棒。", "这个房间很吵。"], {"房间", "早餐", "位置"}),
+        (
+            ["部屋が良いです。", "朝食は悪いです。", "スタッフが良いです。", "この部屋は汚いです。"],
+            {"部屋", "朝食", "スタッフ"},
+        ),
+    ],
+)
+def test_discovery_names_whole_words_in_text_without_spaces(sample_of, tags, sentences, words):
+    model = learn(sample_of(sentences * 6))
+    assert words <= {word for seeds in model.seeds.values() for word in seeds}
+    assert min(map(len, model.aspects)) > 1
+    assert tags(model, sentences[1]) == {sentences[1][:2]}
+
+
+def test_a_plain_complaint_counts_in_a_shop_of_five_star_reviews():
+    rows = [{"text": text, "rating": 5} for text in ("Lovely staff.", "The pool was terrible.")]
+    overview = reviewpick.build(rows, aspects="hotel", encoder="none").overview()
+    assert {topic.aspect: topic.fault for topic in overview} == {"service": 0, "pool": 1}

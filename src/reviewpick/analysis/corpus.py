@@ -116,7 +116,8 @@ def _commonest_language(found: Scan) -> Language:
     votes = {code: np.sum(codes == code_number(code)) for code in languages()}
     best = max(votes, key=votes.__getitem__)
     latin = np.mean(found.letters < 0x250) > 0.5 if len(found.letters) else True
-    unlisted = np.sum((codes == 0) & ((tokens >= 12) | (not latin)))  # a few words may well hold no stop word
+    # A few words may well hold no stop word. They tell only where they are in another script than the best guess's.
+    unlisted = np.sum((codes == 0) & ((tokens >= 12) | (not latin and best not in ("zh", "ja"))))
     return UNLISTED if unlisted > max(votes[best], 2 * latin) else languages()[best]
 
 

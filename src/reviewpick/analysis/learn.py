@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from reviewpick.analysis import quality, taggers, tags
+from reviewpick.analysis import quality, taggers, tags, unspaced
 from reviewpick.analysis.corpus import Corpus, build_corpus, main_language
 from reviewpick.analysis.discovery import discover, fitting_pack
 from reviewpick.analysis.model import Model
@@ -41,7 +41,7 @@ def learn(
     `aspects` is "auto", "discover" (packs off), a pack, a TOML file or {aspect: [seed words]}. `encoder` is "default",
     "none", a folder or a name on the hub. `tagger` is "learned", "seeds", or "bootstrap", which preset="paper" implies.
     """
-    tagger = _checked_tagger(tagger, preset)
+    _check_names(tagger, preset)
     automatic = isinstance(aspects, str) and aspects in ("auto", "discover")
     seeds = {} if automatic else seeds_of(aspects)
     reviews, language, found = main_language(sample.head(SAMPLE_SIZE))
@@ -50,17 +50,21 @@ def learn(
     if encoder == "none" or (encoder == "default" and language.code != "en"):
         encoder = None
     loaded = None if encoder is None else load_encoder(encoder, notify)
+    by_characters = language.code in unspaced.SUBJECTS  # whose company says too little to learn tags from
+    tagger = tagger or ("bootstrap" if preset else "seeds" if by_characters and not loaded else "learned")
 
     fitting = None if aspects == "discover" else fitting_pack(found, language)
     start = pack(fitting) if fitting else {}
     if not automatic:  # the pack only lends words: a phrase of its own, such as "small room", would hide a seed
         start = {name: [word for word in words if len(words_of(word)) == 1] for name, words in start.items()}
+    if automatic and by_characters:
+        seeds = unspaced.subjects(reviews, language)
     spare = pack("shop") if automatic and not start else {}
     wanted = [word for own in (seeds, start, spare) for words in own.values() for word in words]
     corpus = build_corpus(reviews, language, found, wanted)
     vectors = word_vectors(corpus, loaded)
     if automatic:
-        seeds = start if start and preset == "paper" else discover(corpus, vectors, start)
+        seeds = seeds or (start if start and preset == "paper" else discover(corpus, vectors, start))
         added = len(seeds.keys() - start.keys())
         source = f"The {fitting} pack" + f" and {added} discovered" * bool(added) if fitting else "Discovered aspects"
     else:
@@ -97,12 +101,11 @@ def learn(
     )
 
 
-def _checked_tagger(tagger: str | None, preset: str | None) -> str:
+def _check_names(tagger: str | None, preset: str | None) -> None:
     if preset not in (None, "paper"):
         raise RequestError(f"There is no preset {preset!r}. Use paper, or leave it out.")
     if tagger is not None and tagger not in _TAGGERS:
         raise RequestError(f"There is no tagger {tagger!r}. Use one of: {', '.join(_TAGGERS)}.")
-    return tagger or ("bootstrap" if preset else "learned")
 
 
 def _keywords(corpus: Corpus, seeds: Seeds, weights: Array) -> Seeds:

@@ -19,6 +19,7 @@ _LEAST_PAIR_USES = 8
 _UNIT = 2.2  # log odds to a unit of the stored weights, whose sum goes through tanh
 _PRIOR_WEIGHT, _START_WEIGHT = 1.9, 0.75  # of the lexicon, in the result and where the regressions start
 _LEAST_LISTED = 2.2  # "good" is faint praise beside five stars, but it is praise
+_UNTAUGHT = 1.4  # more weight for the lexicon's plainest words, where too few stars have given them any
 _NEGATOR = -0.65
 _NEGATED = -0.3  # "not great" is milder than "awful"
 _HALF_TRUSTED = 30  # reviews of the rarer verdict
@@ -52,6 +53,7 @@ def learn_tone(corpus: Corpus, vectors: WordVectors) -> Arrays:
         weights[listed] = np.sign(prior[listed]) * np.maximum(np.sign(prior[listed]) * weights[listed], _LEAST_LISTED)
         tones, sides = np.tanh(features @ weights.astype(np.float32) / 4), verdicts[corpus.sentence_reviews]
         bias = -trust * 4 * np.arctanh(np.clip((tones[sides > 0].mean() + tones[sides < 0].mean()) / 2, -0.2, 0.2))
+    weights += _UNTAUGHT * max(1 - rarer / _HALF_TRUSTED, 0) * prior * (np.abs(prior) >= _LISTED)
     weights = (weights / _UNIT).astype(np.float32)
     return {
         "term_tones": weights[: 2 * terms].reshape(2, -1).T.copy(),
