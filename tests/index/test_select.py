@@ -196,7 +196,7 @@ def test_an_unknown_item_suggests_near_ones(shop):
         shop.select("harbor-view")
     with pytest.raises(reviewpick.UnknownItemError, match="no item 'zzz'"):
         shop.select_many(pl.DataFrame({"item_id": ["old-mill", "zzz"], "user_id": ["a", "b"]}))
-    with pytest.raises(reviewpick.RequestError, match="Name an item"):
+    with pytest.raises(reviewpick.RequestError, match="Name the item"):
         shop.select()
 
 
@@ -214,3 +214,13 @@ def test_a_plain_select_loads_nothing_heavy(shop_path):
     assert (
         subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout == "set()\n"
     )
+
+
+def test_a_batch_takes_a_list_of_pairs(shop):
+    picks = shop.select_many([("old-mill", "food-lover"), ("old-mill", None)], k=1)
+    assert picks["review_id"].to_list() == [ids(shop.select("old-mill", user, k=1))[0] for user in ("food-lover", None)]
+
+
+def test_a_page_with_only_copies_left_says_so(build_plainly):
+    index = build_plainly([{"text": "The pool was warm and the staff were very kind to all of us."}] * 2)
+    assert index.select(shown=ids(index.select())).notes == ["There are no more reviews."]

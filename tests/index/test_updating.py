@@ -209,3 +209,12 @@ def test_rebuild_loses_no_write_made_meanwhile(live, live_path):
     assert gone not in ids(live)
     assert live.select("old-mill", "walker").basis == "reader"
     assert live.info()["changed_since_learned"] == 2
+
+
+def test_a_rebuild_does_not_need_the_file_of_aspects(build_plainly, tmp_path):
+    file = tmp_path / "aspects.toml"
+    file.write_text('noise = "thin walls, loud"')
+    index = build_plainly([{"text": "Thin walls."}], aspects=file)
+    file.unlink()
+    index.rebuild()
+    assert index.aspects == {"noise": ["thin walls", "loud"]}

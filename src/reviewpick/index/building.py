@@ -4,8 +4,6 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import polars as pl
-
 from reviewpick.index import learning
 from reviewpick.index.index import Index
 from reviewpick.index.learning import Notify, Progress
@@ -25,8 +23,8 @@ def build(
     encoder: str | os.PathLike[str] | None = "default",
     tagger: str | None = None,
     preset: str | None = None,
-    labelled_pairs: pl.DataFrame | None = None,
-    progress: Progress = learning.no_progress,
+    labelled_pairs: Any = None,
+    progress: Progress | None = None,
     notify: Notify | None = None,
 ) -> Index:
     """Learn from reviews and index them, in memory or at `path`, which is a file or a postgresql:// address.
@@ -36,6 +34,7 @@ def build(
     Updates that are made to it meanwhile are kept.
     """
     settings = learning.settings_of(aspects, encoder, tagger, preset)
+    progress = progress or learning.no_progress
 
     def fill(database: Database, forgotten: set[str]) -> None:
         with database.writing() as session:

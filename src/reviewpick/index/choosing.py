@@ -13,6 +13,7 @@ from reviewpick.selection import personal, top_reviews
 from reviewpick.selection.shortlist import shortlist
 
 _PREDICTORS = {"personal": "personal", "perview": "personal", "ptrs": "paid+ucf"}  # the others take no reader
+_NO_MORE = "There are no more reviews."
 _USUAL_K = personal.CANDIDATES // 8  # up to here, every k has the same shortlist
 
 
@@ -30,9 +31,7 @@ def choose(view: View, item: Item, request: Request, reader: int, history: bytes
     allowed = passes.copy()
     allowed[shown] = False
     if not allowed.any():
-        return Choice(
-            [], ["There are no more reviews." if passes.any() else "No review passes the filters."]
-        ), interests
+        return Choice([], [_NO_MORE if passes.any() else "No review passes the filters."]), interests
     if request.method == "personal":
         if request.words is not None:
             allowed = _quotable(view, item, interests, allowed, request.words, request.k)
@@ -81,7 +80,8 @@ def _quotable(view: View, item: Item, interests: Interests, allowed: Array, word
 
 def _personal(offer: personal.Offer, interests: Interests, reader: int, k: int) -> Choice:
     rows = personal.pick(offer, interests.weights[None], np.array([reader]), k)[0].tolist()
-    return Choice([row for row in rows if row >= 0])
+    rows = [row for row in rows if row >= 0]
+    return Choice(rows, () if rows else [_NO_MORE])
 
 
 def _top_reviews(item: Item, request: Request, interests: Interests, allowed: Array, shown: Array) -> Choice:

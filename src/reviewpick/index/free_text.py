@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reviewpick.arrays import Array
+from reviewpick.index.excerpts import lengths_of
 from reviewpick.index.phrases import Meaning, Word
 from reviewpick.selection.item import Passages, Reviews, Topics
 from reviewpick.selection.sides import FAULT, PRAISE, sides_of
@@ -58,7 +59,7 @@ def topics_of(relevance: Array, reviews: Reviews, passages: Passages) -> Topics:
     sentences, phrases = np.nonzero(relevance)
     cells = np.searchsorted(passages.offsets, sentences, "right") - 1, phrases
     share = np.zeros((len(reviews.seq), relevance.shape[1]), np.float32)
-    np.add.at(share, cells, relevance[sentences, phrases] * passages.words[sentences] / reviews.words[cells[0]])
+    np.add.at(share, cells, relevance[sentences, phrases] * lengths_of(passages, sentences) / reviews.words[cells[0]])
     sides = sides_of(passages.polarity[sentences], reviews.rating[cells[0]])
     praises, faults = np.zeros((2, *share.shape), bool)
     np.logical_or.at(praises, cells, sides == PRAISE)

@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 from reviewpick.arrays import Array
-from reviewpick.errors import RequestError
 from reviewpick.index.answering import answer
+from reviewpick.index.arguments import count_of
 from reviewpick.index.interests import interests_of
 from reviewpick.index.presenting import overview
 from reviewpick.index.request import Cares, Day, Filters, Id, Request, id_of, ids_of
@@ -113,8 +113,7 @@ class Index:
 
     def items(self, search: str = "", *, limit: int | None = None) -> list[ItemRow]:
         """The items whose id or name holds every word of `search`, the most reviewed first."""
-        if limit is not None and limit < 1:
-            raise RequestError(f"limit is {limit}. Give a whole number, 1 or more.")
+        limit = None if limit is None else count_of("limit", limit)
         with self._database.reading() as session:
             return records.find_items(session, id_of(search)[:500].split()[:20], limit)
 

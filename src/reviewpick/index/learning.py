@@ -13,6 +13,7 @@ import numpy as np
 import polars as pl
 
 from reviewpick.analysis.learn import SAMPLE_SIZE, learn
+from reviewpick.analysis.seeds import PACKS, seeds_of
 from reviewpick.arrays import Array
 from reviewpick.blas import one_blas_thread
 from reviewpick.errors import RequestError
@@ -42,19 +43,14 @@ def settings_of(
     """The arguments in a form that can be stored, and that means the same from another folder."""
     if preset not in (None, "paper"):
         raise RequestError(f"There is no preset {preset!r}. The only one is 'paper'.")
+    if encoder is not None and not (isinstance(encoder, str | os.PathLike) and encoder):
+        raise RequestError(f"encoder is {encoder!r}. Give default, none, a folder or a model's name.")
     encoder = "none" if encoder is None else os.fspath(encoder)
     if encoder not in ("default", "none") and Path(encoder).is_dir():
         encoder = str(Path(encoder).resolve())
-    return Settings(_stored_aspects(aspects), encoder, tagger, preset)
-
-
-def _stored_aspects(aspects: str | os.PathLike[str] | Mapping[str, Sequence[str]]) -> str | dict[str, list[str]]:
-    if isinstance(aspects, Mapping):
-        return {
-            name: seeds.replace(",", " ").split() if isinstance(seeds, str) else list(seeds)
-            for name, seeds in aspects.items()
-        }
-    return os.fspath(aspects)
+    if isinstance(aspects, str) and aspects in ("auto", "discover", *PACKS):
+        return Settings(aspects, encoder, tagger, preset)
+    return Settings(seeds_of(Path(aspects) if isinstance(aspects, os.PathLike) else aspects), encoder, tagger, preset)
 
 
 def sample_key(review_id: str) -> int:

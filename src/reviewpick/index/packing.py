@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from reviewpick.analysis.analysed import Analysed
+from reviewpick.analysis.analysed import Analysed, Sentences
 from reviewpick.analysis.duplicates import near_duplicates
 from reviewpick.analysis.model import Model
 from reviewpick.arrays import Array, json_array, offsets_of, owners_of, pack, unpack
@@ -19,6 +19,7 @@ from reviewpick.readers import personal
 from reviewpick.readers.effects import Effects
 from reviewpick.readers.history import ANONYMOUS, WORDING_WIDTH, reader_key, row_type
 from reviewpick.readers.importance import importance, sum_by_aspect
+from reviewpick.selection.excerpt import reading_lengths
 from reviewpick.selection.item import HAS_PHOTOS, INCENTIVISED, UNDATED, VERIFIED, Reviews
 from reviewpick.selection.shortlist import by_promise
 from reviewpick.selection.sides import FAULT, PRAISE, sides_of
@@ -110,12 +111,8 @@ def describe(model: Model, analysed: Analysed, phi: Array) -> Array:
     rows = vocabulary.rows(analysed.terms.ids)
     uses = sparse.csr_array(((rows >= 0).astype(np.float32), rows.clip(0), offsets), (len(phi), len(vocabulary.ids)))
     wording = uses @ vocabulary.leading(WORDING_WIDTH) / (np.diff(offsets)[:, None] + 5)  # a few words say little
-    return personal.describe(phi, _word_counts(analysed), wording)
-
-
-def _word_counts(analysed: Analysed) -> Array:
-    words: Array = np.diff(offsets_of(analysed.sentences.words)[analysed.sentences.offsets])
-    return words
+    words = np.diff(offsets_of(analysed.sentences.words)[analysed.sentences.offsets])
+    return personal.describe(phi, words, wording)
 
 
 def history_rows(analysed: Analysed, phi: Array, rating: Array) -> Array:
@@ -130,8 +127,9 @@ def history_rows(analysed: Analysed, phi: Array, rating: Array) -> Array:
 def _review_columns(model: Model, reviews: pl.DataFrame, analysed: Analysed, item_offsets: Array) -> dict[str, Array]:
     sentences, opinions, width = analysed.sentences, analysed.opinions, len(model.aspects)
     owner = owners_of(sentences.offsets)
-    words = _word_counts(analysed)
-    tone = np.bincount(owner, sentences.words * sentences.polarity, reviews.height) / np.maximum(words, 1)
+    lengths = reading_lengths(sentences.words, np.diff(analysed.terms.offsets))
+    words = np.bincount(owner, lengths, reviews.height)
+    tone = np.bincount(owner, lengths * sentences.polarity, reviews.height) / np.maximum(words, 1)
 
     def numbers(name: str, missing: int = 0) -> Array:
         return np.asarray(np.nan_to_num(reviews[name].cast(pl.Int32).to_numpy(), nan=missing), np.int32)
@@ -158,7 +156,7 @@ def _review_columns(model: Model, reviews: pl.DataFrame, analysed: Analysed, ite
         "vote_rank": (ranks / np.diff(item_offsets)[item]).astype(np.float32),
         "quality": model.quality(reviews, analysed),
         "words": words.astype(np.int32),
-        "shortest_passage": _shortest_passages(analysed, owner),
+        "shortest_passage": _shortest_passages(sentences, lengths, owner),
         "day": numbers("date", UNDATED),
         "flags": flags.astype(np.uint8),
         "language": analysed.language,
@@ -170,9 +168,8 @@ def _review_columns(model: Model, reviews: pl.DataFrame, analysed: Analysed, ite
     }
 
 
-def _shortest_passages(analysed: Analysed, owner: Array) -> Array:
-    sentences = analysed.sentences
+def _shortest_passages(sentences: Sentences, lengths: Array, owner: Array) -> Array:
     starts = np.flatnonzero(~(sentences.turns | sentences.leans) | (np.diff(owner, prepend=-1) > 0))
     shortest = np.full(len(sentences.offsets) - 1, np.iinfo(np.int32).max, np.int32)
-    np.minimum.at(shortest, owner[starts], np.add.reduceat(sentences.words, starts).astype(np.int32))
+    np.minimum.at(shortest, owner[starts], np.add.reduceat(lengths, starts).astype(np.int32))
     return shortest

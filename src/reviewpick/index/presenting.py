@@ -18,7 +18,9 @@ def present(view: View, item: Item, request: Request, choice: Choice, interests:
     if request.words is not None:
         kept = excerpts.sentences_to_keep(item.reviews, view.passages(item), choice, interests, request.words)
         if not all(kept):
-            notes.append(f"{request.words} words hold only {sum(map(bool, kept))} of the picks in whole sentences.")
+            notes.append(
+                f"Only {sum(map(bool, kept))} of the picks have a whole sentence that fits in {request.words} words."
+            )
             rows, reasons, tips = (list(compress(each, kept)) for each in (choice.rows, choice.reasons, choice.tips))
             choice, kept = Choice(rows, (), reasons, tips), list(filter(None, kept))  # type: ignore[arg-type]
 

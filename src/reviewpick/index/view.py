@@ -176,5 +176,7 @@ def only_item(session: Session) -> str:
     rows = records.find_items(session, [], 4)
     if len(rows) != 1:
         examples = ", ".join(repr(row.item_id) for row in rows[:3])
-        raise RequestError(f"Name an item with --item, such as {examples}." if rows else "The index has no reviews.")
+        raise RequestError(
+            f"Name the item (--item, or item= in Python), such as {examples}." if rows else "The index has no reviews."
+        )
     return rows[0].item_id

@@ -18,6 +18,8 @@ _SCHEMA = pl.Schema({"item_id": pl.String(), "user_id": pl.String()})
 
 def read_pairs(source: Any) -> pl.DataFrame:
     """item_id and user_id (null for nobody) of every row that is not blank, in order."""
+    if isinstance(source, list) and all(isinstance(pair, tuple) and len(pair) == 2 for pair in source) and source:
+        source = [dict(zip(_SCHEMA, pair, strict=True)) for pair in source]
     if hasattr(source, "itertuples"):
         source = from_pandas(source)
     if isinstance(source, pl.DataFrame) and _is_plain(source):
