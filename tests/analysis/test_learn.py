@@ -227,3 +227,8 @@ def test_a_plain_complaint_counts_in_a_shop_of_five_star_reviews():
     rows = [{"text": text, "rating": 5} for text in ("Lovely staff.", "The pool was terrible.")]
     overview = reviewpick.build(rows, aspects="hotel", encoder="none").overview()
     assert {topic.aspect: topic.fault for topic in overview} == {"service": 0, "pool": 1}
+
+
+def test_an_aspect_with_only_a_name_takes_the_words_of_the_packs(hotels):
+    model = learn(hotels, aspects={"cleanliness": [], "food": []}, encoder="none")
+    assert {"clean", "spotless"} <= set(model.keywords["cleanliness"])

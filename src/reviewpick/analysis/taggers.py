@@ -77,12 +77,13 @@ def learned_weights(corpus: Corpus, vectors: WordVectors, seeds: Seeds, fitting_
 
 
 def _borrowed(corpus: Corpus, seeds: Seeds, pack: Seeds) -> Array:
-    """The words of each pack aspect go to the one aspect whose seeds hold either of its first two."""
+    """The words of each pack aspect go to the one aspect whose seeds hold its name or either of its first two."""
     borrowed = np.zeros((len(corpus.ids), len(seeds)), bool)
     own = [set(corpus.rows(words).tolist()) for words in seeds.values()]
-    for words in pack.values():
+    for name, words in pack.items():
         rows = corpus.rows(words)
-        claims = [aspect for aspect, held in enumerate(own) if held.intersection(rows[:2].tolist())]
+        signs = [row for place, row in enumerate(rows.tolist()) if place < 2 or words[place] == name]
+        claims = [aspect for aspect, held in enumerate(own) if held.intersection(signs)]
         if len(claims) == 1 and len(own[claims[0]]) < _FEW_SEEDS:
             borrowed[rows, claims[0]] = True
     return borrowed
