@@ -1,4 +1,4 @@
-"""Keep BLAS to one thread. On an item's small matrices more would only spin, and take processors from other work."""
+"""Keep BLAS to one thread. On our small matrices more gain nothing, and on a busy machine they cost a great deal."""
 
 import threading
 from collections.abc import Iterator

@@ -1,5 +1,6 @@
 """What can go wrong. Each message is one line that names the cause and the fix."""
 
+import sys
 from importlib.util import find_spec
 
 
@@ -31,7 +32,15 @@ class MissingExtraError(ReviewpickError, ImportError):
     """A feature needs packages that are not installed."""
 
 
+# Another environment's pip would not find the project installed, and would ask a registry for its name.
+PYTHON = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+
+
+def install_command(extra: str) -> str:
+    return f'{PYTHON} -m pip install "reviewpick[{extra}]"'
+
+
 def require_extra(extra: str, *modules: str) -> None:
     """Stop with the install command unless every one of `modules` is installed."""
     if missing := [module for module in modules if find_spec(module) is None]:
-        raise MissingExtraError(f'This needs {", ".join(missing)}. Install it with: pip install "reviewpick[{extra}]"')
+        raise MissingExtraError(f"This needs {', '.join(missing)}. Install it with: {install_command(extra)}")

@@ -229,6 +229,6 @@ def test_a_plain_complaint_counts_in_a_shop_of_five_star_reviews():
     assert {topic.aspect: topic.fault for topic in overview} == {"service": 0, "pool": 1}
 
 
-def test_an_aspect_with_only_a_name_takes_the_words_of_the_packs(hotels):
+def test_an_aspect_with_only_a_name_takes_the_words_of_the_packs(hotels, tags):
     model = learn(hotels, aspects={"cleanliness": [], "food": []}, encoder="none")
-    assert {"clean", "spotless"} <= set(model.keywords["cleanliness"])
+    assert "cleanliness" in tags(model, "It was spotless.")

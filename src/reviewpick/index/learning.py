@@ -58,6 +58,7 @@ def sample_key(review_id: str) -> int:
     return reader_key(review_id)
 
 
+@one_blas_thread()
 def learn_from(
     sample: pl.DataFrame, settings: Settings, *, stand_in_tips: bool, notify: Notify | None = None
 ) -> tuple[Learned, Array]:

@@ -9,9 +9,10 @@ import numpy as np
 
 from reviewpick.analysis.vocabulary import Vocabulary
 from reviewpick.arrays import Arrays, offsets_of
+from reviewpick.errors import PYTHON, install_command
 from reviewpick.text.words import term_ids
 
-HOW_TO_INSTALL = 'pip install "reviewpick[wordnet]" && python -m nltk.downloader wordnet'
+HOW_TO_INSTALL = f"{install_command('wordnet')} && {PYTHON} -m nltk.downloader wordnet"
 _SENSES = 2  # of each part of speech, commonest first
 _STEPS = 4
 _FADING = 0.7  # for each step away from a sense
