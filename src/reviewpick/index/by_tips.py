@@ -8,7 +8,7 @@ import numpy as np
 
 from reviewpick.arrays import Array, json_value
 from reviewpick.index.choice import Choice
-from reviewpick.index.interests import Interests
+from reviewpick.index.interests import Interests, asked_sentences
 from reviewpick.index.profile import reader_preferences, stated_preferences
 from reviewpick.index.request import Request
 from reviewpick.index.results import Tip
@@ -129,7 +129,7 @@ def _stated_targets(
     point_fit, background = vectors.fit(stated_preferences(view, interests, stated)), links.usual_fit
     if interests.history is not None:
         background = vectors.fit(Preferences(np.zeros(0), np.zeros(0), interests.history["importance"].sum(axis=0)))
-    asked = _asked_sentences(own.passages, interests, stated, len(view.aspects))
+    asked = asked_sentences(own.passages, stated, interests.relevance)
     fitting = np.flatnonzero(point_fit[: links.tip_count] > 0)
     matches = links.matches(fitting)
     matches = matches.where(asked[matches.sentence] & (point_fit[matches.point] > 0))
@@ -155,11 +155,6 @@ def _vectors(view: View, item: Item, links: Links) -> TipVectors:
         item.memo["tip_vectors"] = TipVectors.of(links.term_offsets, links.terms, links.aspects, view.vocabulary())
     vectors: TipVectors = item.memo["tip_vectors"]
     return vectors
-
-
-def _asked_sentences(passages: Passages, interests: Interests, stated: Array, width: int) -> Array:
-    asked = passages.aspects & np.uint64(sum(1 << aspect for aspect in np.flatnonzero(stated[:width]).tolist())) > 0
-    return np.asarray(asked if interests.relevance is None else asked | interests.relevance.any(axis=1))
 
 
 def _explained(rows: list[int], notes: list[str], own: ItemTips, targets: Targets) -> Choice:

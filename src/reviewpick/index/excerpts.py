@@ -7,7 +7,7 @@ import numpy as np
 
 from reviewpick.arrays import Array, gather, mask_bits, owners_of
 from reviewpick.index.choice import Choice
-from reviewpick.index.interests import Interests
+from reviewpick.index.interests import Interests, asked_sentences
 from reviewpick.selection.excerpt import Quotes, choose_quotes, reading_lengths
 from reviewpick.selection.item import Passages, Reviews
 from reviewpick.selection.sides import FAULT, sides_of
@@ -56,11 +56,7 @@ def shortest_passages(reviews: Reviews, passages: Passages, interests: Interests
     """For each review, the words in the least that an excerpt could show: on a stated interest, if it has any."""
     if interests.stated is None:
         return reviews.shortest_passage
-    width = reviews.importance.shape[1]
-    asked = passages.aspects & np.uint64(sum(1 << at for at in np.flatnonzero(interests.stated[:width]).tolist())) > 0
-    if interests.relevance is not None:
-        asked |= interests.relevance.any(axis=1)
-    sentences = np.flatnonzero(asked)
+    sentences = np.flatnonzero(asked_sentences(passages, interests.stated, interests.relevance))
     opens = np.append(~passages.joins_previous, True)
     opens[passages.offsets] = True
     starts = np.flatnonzero(opens)

@@ -12,7 +12,7 @@ from reviewpick.index.wishes import Wish, read_wish
 from reviewpick.readers import collaborative, personal, profiles
 from reviewpick.readers.history import Histories, row_type
 from reviewpick.readers.importance import to_shares
-from reviewpick.selection.item import Topics
+from reviewpick.selection.item import Passages, Topics
 from reviewpick.store import texts
 
 _STATED_SHARE = 0.85  # the rest stays with the prediction, which breaks ties and fills the set
@@ -27,6 +27,13 @@ class Interests(NamedTuple):
     stated: Array | None = None  # the weights that the reader gave
     relevance: Array | None = None  # sentences x phrases
     history: Array | None = None  # the reader's rows
+
+
+def asked_sentences(passages: Passages, stated: Array, relevance: Array | None) -> Array:
+    """A mask of the item's sentences that are on a stated aspect, or on a phrase of free text."""
+    aspects = stated if relevance is None else stated[: -relevance.shape[1]]
+    asked = passages.aspects & np.uint64(sum(1 << aspect for aspect in np.flatnonzero(aspects).tolist())) > 0
+    return np.asarray(asked if relevance is None else asked | relevance.any(axis=1))
 
 
 def interests_of(view: View, item: Item, request: Request, history: bytes | None, predictor: str) -> Interests:

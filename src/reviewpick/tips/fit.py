@@ -8,6 +8,7 @@ import numpy as np
 
 from reviewpick.analysis.vocabulary import Vocabulary
 from reviewpick.arrays import Array, mask_bits, owners_of
+from reviewpick.readers.importance import to_unit
 from reviewpick.text.keys import find
 from reviewpick.tips.snippets import Snippets
 
@@ -52,14 +53,12 @@ class TipVectors(NamedTuple):
         owners, terms = pairs >> 32, pairs.astype(np.uint32)
         weights = counts * idf_of(terms, vocabulary)
         weights = weights / np.maximum(np.sqrt(np.bincount(owners, weights**2)), 1e-9)[owners]
-        return cls(owners, terms, weights, _unit(mask_bits(aspects, vocabulary.aspect_weights.shape[1]).astype(float)))
+        return cls(
+            owners, terms, weights, to_unit(mask_bits(aspects, vocabulary.aspect_weights.shape[1]).astype(float))
+        )
 
     def fit(self, reader: Preferences) -> Array:
         """The cosine of each tip's keywords and aspects with the reader's, the two halves weighing the same."""
-        shared = self.weights * np.append(_unit(reader.weights), 0)[find(reader.terms, self.terms)]
+        shared = self.weights * np.append(to_unit(reader.weights), 0)[find(reader.terms, self.terms)]
         by_keywords = np.bincount(self.owners, shared, len(self.aspects))
-        return np.asarray((by_keywords + self.aspects @ _unit(reader.aspects)) / 2)
-
-
-def _unit(vectors: Array) -> Array:
-    return np.asarray(vectors / np.maximum(np.sqrt(np.vecdot(vectors, vectors)), 1e-9)[..., None])
+        return np.asarray((by_keywords + self.aspects @ to_unit(reader.aspects)) / 2)
