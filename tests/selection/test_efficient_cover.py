@@ -33,6 +33,11 @@ def test_it_stops_when_nothing_gains_and_ties_go_to_the_earlier():
     assert efficient_cover(np.ones((3, 2), bool), np.ones(3), 5) == [0]
 
 
+def test_a_tie_goes_to_the_more_efficient_which_leaves_room_for_a_wordy_one():
+    covers = np.array([[1, 0], [1, 0], [0, 1]], bool)
+    assert efficient_cover(covers, np.array([0.5, 0.9, 0.2]), 2, alpha=0.5, beta=0) == [1, 2]
+
+
 def test_weights_steer_it_and_are_left_as_they_were():
     weights = np.array([0.1, 0.1, 0.1, 1])
     assert efficient_cover(COVERS, np.ones(4), 1, weights=weights) == [2]

@@ -15,7 +15,7 @@ def efficient_cover(
 
     Each step adds the candidate with the best gain in coverage (Eq. 12) for its cost, among those that keep
     the set's mean efficiency (Eq. 15) at `alpha` or above. `weights` gives the targets unequal worth.
-    Ties go to the earlier candidate.
+    Ties go to the more efficient candidate, which leaves later picks more room above the floor, then to the earlier.
     """
     cost = np.maximum(beta * (1 - efficiency) + 1 - beta, 1e-9)
     uncovered = np.ones(covers.shape[1]) if weights is None else np.array(weights, np.float64)
@@ -24,7 +24,8 @@ def efficient_cover(
     while len(picks) < min(k, len(covers)):
         allowed = (total + efficiency) / (len(picks) + 1) >= alpha
         gains = np.einsum("ij,j->i", covers, uncovered) * allowed  # unlike `@`, makes no float copy of `covers`
-        best = int((gains / cost).argmax())
+        worth = gains / cost
+        best = int(np.where(worth == worth.max(), efficiency, -1).argmax())
         if not gains[best]:
             break
         picks.append(best)
