@@ -6,6 +6,7 @@ from numba import njit
 from scipy.special import expit
 
 from reviewpick.arrays import Array, Arrays
+from reviewpick.sources.columns import integers
 from reviewpick.text.languages import STOP
 from reviewpick.text.scan import AFTER_PAUSE, CAPITALISED, Scan
 
@@ -24,7 +25,7 @@ _PRIOR = {
     "share of capitalised words": -0.5,
     "share of stop words": 0.0,
 }
-_TEXT, _VOTES, _VERIFIED, _RECENT = 0.59, 0.35, 0.04, 0.02
+_TEXT, _VOTES, _VERIFIED, _RECENT = 0.59, 0.35, 0.04, 0.01
 _HALF_LIFE = 1460  # days
 _SETTLING = 30  # days added to an age, so that a first day's vote does not count as a flood
 _STIFFNESS = 150  # about how many reviews' votes it takes to move a weight halfway
@@ -84,10 +85,10 @@ def review_quality(reviews: pl.DataFrame, of_text: Array, scale: Array) -> Array
     votes = _votes(reviews)
     expected = 2 * ((ages + _SETTLING) / (usual_age + _SETTLING)) ** growth
     voted = votes / (votes + expected) * np.minimum(of_text / 0.3, 1)  # votes do not rescue a joke or a picture
-    verified = reviews["verified"].fill_null(False).to_numpy()
-    return np.asarray(
-        _TEXT * of_text + _VOTES * voted + _VERIFIED * verified + _RECENT * 0.5 ** (ages / _HALF_LIFE), np.float32
-    )
+    verified = integers(reviews["verified"])
+    # Texts crowd together near 0 and 1, where a flat bonus would rank them by date alone.
+    recent = 0.5 ** (ages / _HALF_LIFE) * 4 * of_text * (1 - of_text)
+    return np.asarray(_TEXT * of_text + _VOTES * voted + _VERIFIED * verified + _RECENT * recent, np.float32)
 
 
 def learn_quality(reviews: pl.DataFrame, measures: Array, prose: Array) -> Arrays:
@@ -115,12 +116,12 @@ def learn_quality(reviews: pl.DataFrame, measures: Array, prose: Array) -> Array
 
 
 def _votes(reviews: pl.DataFrame) -> Array:
-    return np.asarray(np.maximum(reviews["helpful_votes"].fill_null(0).to_numpy(), 0), float)
+    return np.asarray(np.maximum(integers(reviews["helpful_votes"]), 0), float)
 
 
 def _ages(reviews: pl.DataFrame, today: float, usual_age: float) -> Array:
-    days = reviews["date"].to_physical().to_numpy().astype(float)
-    return np.where(np.isnan(days), usual_age, np.maximum(today - days, 0))
+    days = reviews["date"].to_numpy()
+    return np.where(np.isnat(days), usual_age, np.maximum(today - days.astype(np.int64), 0))
 
 
 @njit(cache=True, nogil=True)

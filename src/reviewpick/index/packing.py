@@ -23,6 +23,7 @@ from reviewpick.selection.excerpt import reading_lengths
 from reviewpick.selection.item import HAS_PHOTOS, INCENTIVISED, UNDATED, VERIFIED, Reviews
 from reviewpick.selection.shortlist import by_promise
 from reviewpick.selection.sides import FAULT, PRAISE, sides_of
+from reviewpick.sources.columns import integers
 from reviewpick.store.records import ItemRecord, ItemRow
 from reviewpick.tips.links import link_tips
 from reviewpick.tips.matcher import Matcher
@@ -131,9 +132,6 @@ def _review_columns(model: Model, reviews: pl.DataFrame, analysed: Analysed, ite
     words = np.bincount(owner, lengths, reviews.height)
     tone = np.bincount(owner, lengths * sentences.polarity, reviews.height) / np.maximum(words, 1)
 
-    def numbers(name: str, missing: int = 0) -> Array:
-        return np.asarray(np.nan_to_num(reviews[name].cast(pl.Int32).to_numpy(), nan=missing), np.int32)
-
     rating = reviews["rating"].to_numpy().astype(np.float32)
     sides = sides_of(opinions.polarity, rating[owners_of(opinions.offsets)])
 
@@ -141,23 +139,24 @@ def _review_columns(model: Model, reviews: pl.DataFrame, analysed: Analysed, ite
         return sum_by_aspect(opinions.offsets, opinions.aspects, sides == side, width) > 0
 
     item = owners_of(item_offsets)
-    keys = (item << 32) + numbers("helpful_votes")
+    votes, verified, incentivised, photos = (
+        integers(reviews[name]) for name in ("helpful_votes", "verified", "incentivised", "photos")
+    )
+    keys = (item << 32) + votes
     ordered = np.sort(keys)
     ranks = (np.searchsorted(ordered, keys) + np.searchsorted(ordered, keys, "right")) / 2 - item_offsets[item]
-    flags = (
-        VERIFIED * numbers("verified") + INCENTIVISED * numbers("incentivised") + HAS_PHOTOS * (numbers("photos") > 0)
-    )
+    flags = VERIFIED * verified + INCENTIVISED * incentivised + HAS_PHOTOS * (photos > 0)
     return {
         "seq": reviews["seq"].to_numpy(),
         "reader": np.fromiter(map(reader_key, reviews["user_id"].to_list()), np.int64, reviews.height),
         "rating": rating,
         "stars": (3 + 4 * tone).clip(1, 5).astype(np.float32),
-        "votes": numbers("helpful_votes"),
+        "votes": votes,
         "vote_rank": (ranks / np.diff(item_offsets)[item]).astype(np.float32),
         "quality": model.quality(reviews, analysed),
         "words": words.astype(np.int32),
         "shortest_passage": _shortest_passages(sentences, lengths, owner),
-        "day": numbers("date", UNDATED),
+        "day": integers(reviews["date"], UNDATED),
         "flags": flags.astype(np.uint8),
         "language": analysed.language,
         "duplicate_group": near_duplicates(analysed, item_offsets).astype(np.int32),

@@ -1,6 +1,9 @@
 """The standard columns, which every source is read into."""
 
+import numpy as np
 import polars as pl
+
+from reviewpick.arrays import Array
 
 SCHEMA = pl.Schema(
     {
@@ -31,3 +34,9 @@ def complete(frame: pl.DataFrame) -> pl.DataFrame:
             for name, dtype in SCHEMA.items()
         ]
     )
+
+
+def integers(column: pl.Series, missing: int = 0) -> Array:
+    """Counts, flags, or days since 1970, as int32. Polars' own `fill_null` is slow on a few rows."""
+    values = column.cast(pl.Int32).to_numpy()
+    return np.where(np.isnan(values), missing, values).astype(np.int32)
