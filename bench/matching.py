@@ -67,7 +67,7 @@ def looped(matcher: Matcher, sentences: pl.Series, tips: pl.Series) -> list[list
 
 
 def _described(side: Side) -> list[tuple[dict[int, float], list[float], list[float], float]]:
-    columns, weights = (np.split(each, side.counts.indptr[1:-1]) for each in (side.counts.indices, side.tfidf))
+    columns, weights = (np.split(each, side.bags.offsets[1:-1]) for each in (side.bags.columns, side.tfidf))
     terms = [dict(zip(own.tolist(), tfidf.tolist(), strict=True)) for own, tfidf in zip(columns, weights, strict=True)]
     arrays = side.subjects.vectors, side.subjects.aspects, side.snippets.polarity
     return list(zip(terms, *(array.tolist() for array in arrays), strict=True))

@@ -29,5 +29,5 @@ def model(hotels):
 def tags():
     """The aspects that a model finds in a text."""
     return lambda model, text: {
-        a for own in sentence_table(model.analyse([text]), model.aspects)["aspects"] for a in own
+        a for own in sentence_table(model.skim([text]).sentences, model.aspects)["aspects"] for a in own
     }

@@ -40,6 +40,7 @@ def test_a_batch_large_enough_for_threads_gets_the_same_analysis(model, hotels, 
     whole = model.analyse(hotels["text"])
     monkeypatch.setattr(model_module, "_CHUNK_BYTES", 5000)
     assert_same(whole, model.analyse(hotels["text"]))
+    assert_same(whole, whole._replace(**model.skim(hotels["text"])._asdict()))
 
 
 @given(TEXTS)

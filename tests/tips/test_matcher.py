@@ -6,7 +6,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 
 import reviewpick
 from reviewpick import example
-from reviewpick.arrays import pack, unpack
+from reviewpick.arrays import owners_of, pack, unpack
 from reviewpick.errors import SourceError
 from reviewpick.index.digest import snapshot
 from reviewpick.tips import learning, similarities
@@ -55,7 +55,6 @@ def test_a_probability_depends_on_its_pair_alone(matcher, monkeypatch):
     texts = [*TEXTS, "Good pool. Bad bed.", "", "!!!"]
     one_by_one = [[matcher.match(sentence, tip)[0, 0] for tip in texts] for sentence in texts]
     monkeypatch.setattr(matcher_module, "_PAIRS_AT_ONCE", 100)
-    monkeypatch.setattr(similarities, "_MOST_DENSE", 0)
     assert matcher.match(texts, pl.Series(texts)) == pytest.approx(np.array(one_by_one), abs=1e-5)
 
 
@@ -65,7 +64,9 @@ def test_nothing_to_match_gives_an_empty_array(shop):
 
 def test_tfidf_is_the_usual_cosine(matcher):
     side = matcher.side(matcher.whole([*TEXTS, "bed bed bed and pool", "zorblatt pool"]))
-    expected = cosine_similarity(side.counts.multiply(matcher.knowledge.idf))
+    counts = np.zeros((side.snippets.size, len(matcher.knowledge.idf)))
+    np.add.at(counts, (owners_of(side.snippets.offsets), matcher.knowledge.columns(side.snippets.ids)), 1)
+    expected = cosine_similarity(counts * matcher.knowledge.idf)
     assert similarities.tfidf_cosine(side, side) == pytest.approx(expected, abs=1e-5)
 
 

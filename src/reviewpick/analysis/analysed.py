@@ -41,6 +41,13 @@ class Terms(NamedTuple):
     ids: Array  # uint32; a word that the model never saw has one too
 
 
+class Skimmed(NamedTuple):
+    """The part of an analysis that tagging and matching need."""
+
+    sentences: Sentences
+    terms: Terms
+
+
 class Analysed(NamedTuple):
     sentences: Sentences
     opinions: Opinions
@@ -51,16 +58,20 @@ class Analysed(NamedTuple):
 
 
 def joined(parts: Sequence[Analysed]) -> Analysed:
-    def ragged(tables: Sequence[tuple[Array, ...]]) -> list[Array]:
-        offsets, *columns = zip(*tables, strict=True)
-        return [offsets_of(np.concatenate([np.diff(own) for own in offsets])), *map(np.concatenate, columns)]
-
     sentences, opinions, terms, *by_text = zip(*parts, strict=True)
     firsts = offsets_of(np.array([len(own.start) for own in sentences])).tolist()
     shifted = [own._replace(sentence=own.sentence + first) for own, first in zip(opinions, firsts, strict=False)]
     return Analysed(
-        Sentences(*ragged(sentences)), Opinions(*ragged(shifted)), Terms(*ragged(terms)), *map(np.concatenate, by_text)
+        Sentences(*_stacked(sentences)),
+        Opinions(*_stacked(shifted)),
+        Terms(*_stacked(terms)),
+        *map(np.concatenate, by_text),
     )
+
+
+def joined_skims(parts: Sequence[Skimmed]) -> Skimmed:
+    sentences, terms = zip(*parts, strict=True)
+    return Skimmed(Sentences(*_stacked(sentences)), Terms(*_stacked(terms)))
 
 
 def taken(analysed: Analysed, rows: Array) -> Analysed:
@@ -78,3 +89,8 @@ def taken(analysed: Analysed, rows: Array) -> Analysed:
         Terms(term_offsets, terms.ids[term_rows]),
         *(column[rows] for column in analysed[3:]),
     )
+
+
+def _stacked(tables: Sequence[tuple[Array, ...]]) -> list[Array]:
+    offsets, *columns = zip(*tables, strict=True)
+    return [offsets_of(np.concatenate([np.diff(own) for own in offsets])), *map(np.concatenate, columns)]

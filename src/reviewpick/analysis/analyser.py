@@ -1,17 +1,27 @@
 """Apply a model's arrays to one scanned batch of texts."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from reviewpick.analysis import quality, tags
-from reviewpick.analysis.analysed import Analysed, Sentences, Terms
+from reviewpick.analysis.analysed import Analysed, Sentences, Skimmed, Terms
 from reviewpick.analysis.tone import Tone
 from reviewpick.arrays import Array, Arrays, json_value, offsets_of
 from reviewpick.text.detect import language_codes
 from reviewpick.text.keys import find
 from reviewpick.text.languages import CONTRAST, FOREIGN, LEAN, STOP
+from reviewpick.text.lookup import Lookup
 from reviewpick.text.phrases import join_phrases
 from reviewpick.text.scan import Scan
 from reviewpick.text.words import term_ids
+
+
+class _Words(NamedTuple):
+    rows: Array  # by form
+    roles: Array
+    tag_rows: Array  # by token, with phrases joined
+    tones: Array
 
 
 class Analyser:
@@ -27,9 +37,24 @@ class Analyser:
         self._is_keyword = np.asarray(self._keywords.any(axis=1))
         self._idf = np.append(arrays["idf"], np.float32(0))
         self._tone = Tone(arrays)
-        self._form_rows = find(arrays["ids"], arrays["form_ids"])
+        self._form_keys, self._form_rows = Lookup(arrays["form_keys"]), find(arrays["ids"], arrays["form_ids"])
 
-    def __call__(self, found: Scan) -> Analysed:
+    def analyse(self, found: Scan) -> Analysed:
+        (sentences, terms), (rows, roles, tag_rows, tones) = self._read(found)
+        measures, prose = quality.text_measures(found, roles, self._idf[rows], sentences.aspects)
+        return Analysed(
+            sentences,
+            tags.opinions(found, roles, tag_rows, self._evidence, tones, sentences.aspects, sentences.polarity),
+            terms,
+            language_codes(found, self._language),
+            self._keyword_hits(found, tag_rows),
+            quality.text_quality(measures, prose, self._arrays["quality_weights"]),
+        )
+
+    def skim(self, found: Scan) -> Skimmed:
+        return self._read(found)[0]
+
+    def _read(self, found: Scan) -> tuple[Skimmed, _Words]:
         ids, rows, roles = self._forms(found)
         firsts, token_rows, token_roles = found.token_offsets[:-1], rows[found.forms], roles[found.forms]
         tag_rows = join_phrases(found, ids, token_rows, self._arrays["beginnings"], self._arrays["ids"])
@@ -46,20 +71,16 @@ class Analyser:
         follows = np.ones(len(firsts) + 1, bool)
         follows[found.sentence_offsets] = False
         turns, leans = (follows[:-1] & (opening & role != 0) for role in (CONTRAST, LEAN))
-        measures, prose = quality.text_measures(found, roles, self._idf[rows], masks)
-        return Analysed(
-            Sentences(found.sentence_offsets, found.start, found.end, found.words, masks, polarity, turns, leans),
-            tags.opinions(found, roles, tag_rows, self._evidence, tones, masks, polarity),
-            Terms(offsets_of(term_counts), ids[found.forms[content]]),
-            language_codes(found, self._language),
-            self._keyword_hits(found, tag_rows),
-            quality.text_quality(measures, prose, self._arrays["quality_weights"]),
+        sentences = Sentences(
+            found.sentence_offsets, found.start, found.end, found.words, masks, polarity, turns, leans
         )
+        terms = Terms(offsets_of(term_counts), ids[found.forms[content]])
+        return Skimmed(sentences, terms), _Words(rows, roles, tag_rows, tones)
 
     def _forms(self, found: Scan) -> tuple[Array, Array, Array]:
         """Each form's term id, row and role. Only forms that the model has not met are stemmed."""
         arrays = self._arrays
-        at = find(arrays["form_keys"], found.keys)
+        at = self._form_keys.rows(found.keys)
         ids, rows, roles = arrays["form_ids"][at], self._form_rows[at], arrays["form_roles"][at]
         new = np.flatnonzero(at < 0)
         ids[new] = term_ids(found.spell(new), self._stemmer)

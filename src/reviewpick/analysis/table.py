@@ -5,13 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from reviewpick.analysis.analysed import Analysed
+from reviewpick.analysis.analysed import Sentences
 from reviewpick.arrays import mask_bits, owners_of
 
 
-def sentence_table(analysed: Analysed, aspects: Sequence[str]) -> pl.DataFrame:
+def sentence_table(sentences: Sentences, aspects: Sequence[str]) -> pl.DataFrame:
     """A row a sentence: text_index, start, end, words, aspects and polarity."""
-    sentences = analysed.sentences
     masks = pl.Series(sentences.aspects).unique().sort().to_numpy()
     names = np.array(aspects, object)
     lists = pl.Series([names[bits].tolist() for bits in mask_bits(masks, len(aspects))], dtype=pl.List(pl.String))

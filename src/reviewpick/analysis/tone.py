@@ -1,19 +1,13 @@
 """Apply a linear model of tone: a weight for each term, plain or negated, and for each pair of terms in a row."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass
-from functools import cached_property
-
 import numpy as np
-from numba import njit
 
 from reviewpick.arrays import Array, Arrays
 from reviewpick.text.clauses import moods
 from reviewpick.text.keys import chain
+from reviewpick.text.lookup import Lookup
 from reviewpick.text.scan import AFTER_PAUSE, Scan
 
-_BUCKET_SHIFT = 14
 _LEARNED, _LEXICON = np.float32(0.45), np.float32(0.6)
 
 
@@ -21,7 +15,7 @@ class Tone:
     """Tables end in zeros, which -1, an unknown term or pair, selects."""
 
     def __init__(self, arrays: Arrays) -> None:
-        self._pairs, self._bias = PairTable(arrays["pair_ids"]), arrays["tone_bias"]
+        self._pairs, self._bias = Lookup(arrays["pair_ids"]), arrays["tone_bias"]
         self._tables = [
             [np.append(arrays[f"{unit}_{kind}"], np.zeros(2, np.float32)) for unit in ("term", "pair")]
             for kind in ("tones", "priors")
@@ -54,29 +48,3 @@ def token_pairs(found: Scan, form_ids: Array, negated: Array) -> Array:
     pairs[1:] = pair_id(ids[:-1], ids[1:], negated[:-1]) * (found.token_flags[1:] & AFTER_PAUSE == 0)
     pairs[found.token_offsets[:-1]] = 0
     return pairs
-
-
-@dataclass(frozen=True, eq=False)
-class PairTable:
-    ids: Array  # uint32, sorted
-
-    def rows(self, pairs: Array) -> Array:
-        """The row of each pair, or -1. A binary search for each would take most of an analysis's time."""
-        rows = np.empty(len(pairs), np.int32)
-        _locate(np.require(self.ids, np.uint32, ["C", "W"]), self._buckets, pairs, rows)
-        return rows
-
-    @cached_property
-    def _buckets(self) -> Array:
-        counts = np.bincount(self.ids >> _BUCKET_SHIFT, minlength=1 << 32 - _BUCKET_SHIFT)
-        return np.concatenate([[0], np.cumsum(counts)]).astype(np.int32)
-
-
-@njit(cache=True, nogil=True)
-def _locate(ids: Array, buckets: Array, pairs: Array, rows: Array) -> None:
-    for at in range(len(pairs)):
-        bucket, found = pairs[at] >> _BUCKET_SHIFT, -1
-        for row in range(buckets[bucket], buckets[bucket + 1]):
-            if ids[row] == pairs[at]:
-                found = row
-        rows[at] = found

@@ -6,12 +6,13 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from reviewpick.analysis.corpus import Corpus
-from reviewpick.analysis.tone import PairTable, pair_id, token_pairs
+from reviewpick.analysis.tone import pair_id, token_pairs
 from reviewpick.analysis.vectors import WordVectors, smoothed
 from reviewpick.arrays import Array, Arrays
 from reviewpick.text.clauses import moods
 from reviewpick.text.english import word_tones
 from reviewpick.text.languages import NEGATE
+from reviewpick.text.lookup import Lookup
 from reviewpick.text.phrases import phrase_parts
 
 _LISTED = 0.8  # the tone of a word in our own lists, on the lexicon's scale of -1 to 1
@@ -33,11 +34,11 @@ def learn_tone(corpus: Corpus, vectors: WordVectors) -> Arrays:
     pairs = token_pairs(corpus.found, corpus.form_ids, negated)
     idioms, idiom_tones = _idioms(corpus)
     seen, uses = np.unique(pairs, return_counts=True)
-    table = PairTable(np.union1d(seen[(uses >= _LEAST_PAIR_USES) & (seen > 0)], idioms))
+    table = Lookup(np.union1d(seen[(uses >= _LEAST_PAIR_USES) & (seen > 0)], idioms))
     terms = len(corpus.ids)
 
     lexicon, opinionated = _lexicon(corpus, vectors)
-    prior = np.concatenate([lexicon, _NEGATED * lexicon, np.zeros(len(table.ids))])
+    prior = np.concatenate([lexicon, _NEGATED * lexicon, np.zeros(len(table.keys))])
     prior[corpus.rows(word for word, role in corpus.language.roles.items() if role & NEGATE)] = _NEGATOR
     prior[2 * terms + table.rows(idioms)] = idiom_tones
     weights, bias = _PRIOR_WEIGHT * prior, 0.0
@@ -59,7 +60,7 @@ def learn_tone(corpus: Corpus, vectors: WordVectors) -> Arrays:
         "term_tones": weights[: 2 * terms].reshape(2, -1).T.copy(),
         "term_priors": prior[: 2 * terms].reshape(2, -1).T.astype(np.float32, order="C"),
         "pair_priors": prior[2 * terms :].astype(np.float32),
-        "pair_ids": table.ids,
+        "pair_ids": table.keys,
         "pair_tones": weights[2 * terms :],
         "tone_bias": np.array([bias / _UNIT], np.float32),
     }

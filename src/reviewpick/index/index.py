@@ -136,7 +136,7 @@ class Index:
 
         with self._database.reading() as session:
             model = self._view(session).learned().model
-        return sentence_table(model.analyse([texts] if isinstance(texts, str) else texts), model.aspects)
+        return sentence_table(model.skim([texts] if isinstance(texts, str) else texts).sentences, model.aspects)
 
     def match(self, sentences: Sequence[str] | pl.Series, tips: Sequence[str] | pl.Series) -> Array:
         """Sentences x tips: the probability that each sentence bears out each tip."""

@@ -9,10 +9,10 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping
 from importlib.resources import files
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numba import njit
 from scipy.special import logit
 
 from reviewpick.arrays import Array
@@ -47,16 +47,28 @@ def same_side(wording: Array, sentence_polarity: Array, tip_polarity: Array, tip
     The second way is for facts and advice, such as "Cash only". Half of a long tip is a sign of a match, whereas
     half of "Terrible pizza" is none. The arrays broadcast.
     """
-    weaker = np.minimum(np.abs(sentence_polarity), np.abs(tip_polarity))
-    agreement = np.copysign(weaker, sentence_polarity * tip_polarity)
-    same_words = np.minimum(wording * np.clip(tip_terms / 2.2, 0.9, 2).astype(np.float32), 1) ** 2
-    steps = zip(pairwise(_AGREEMENT), pairwise(_SAME_SIDE), strict=True)
-    same_tone = sum((high - low) * _ramp(agreement, *span) for span, (low, high) in steps)  # np.interp, but faster
-    return np.asarray(np.maximum(same_tone, same_words * _ramp(agreement, *_OPPOSED)), np.float32)
+    columns = np.broadcast_arrays(wording, sentence_polarity, tip_polarity, np.clip(tip_terms / 2.2, 0.9, 2))
+    wording, one_tone, other_tone, telling = (np.array(column, np.float32, order="C").ravel() for column in columns)
+    sides = np.empty(columns[0].shape, np.float32)
+    _same_side(wording, one_tone, other_tone, telling, sides.ravel())
+    return sides
 
 
-def _ramp(values: Array, start: float, end: float) -> Array:
-    return np.asarray(np.clip((values - start) / (end - start), 0, 1))
+@njit(cache=True, nogil=True)
+def _same_side(wording: Array, one_tone: Array, other_tone: Array, telling: Array, sides: Array) -> None:
+    for pair in range(len(sides)):
+        one, other, same_tone = one_tone[pair], other_tone[pair], 0.0
+        agreement = np.copysign(min(abs(one), abs(other)), one * other)
+        for step in range(len(_AGREEMENT) - 1):
+            rise = _SAME_SIDE[step + 1] - _SAME_SIDE[step]
+            same_tone += rise * _ramp(agreement, _AGREEMENT[step], _AGREEMENT[step + 1])
+        same_words = min(wording[pair] * telling[pair], 1.0) ** 2
+        sides[pair] = max(same_tone, same_words * _ramp(agreement, _OPPOSED[0], _OPPOSED[1]))
+
+
+@njit(cache=True, nogil=True)
+def _ramp(value: float, start: float, end: float) -> float:
+    return min(max((value - start) * (1 / (end - start)), 0.0), 1.0)
 
 
 def match_probability(log_odds: Array, sides: Array) -> Array:

@@ -42,8 +42,8 @@ def learn_knowledge(model: Model, known: Knowledge, similarities: Collection[str
     """Add to `known` whatever the named similarities need and it lacks."""
     learned = dict(known.learned)
     if "topics" in similarities and "topics" not in learned:
-        sentences = Side(sentence_snippets(model.analyse(texts)), known)
-        counts = sentences.known(sentences.counts.data)
+        sentences = Side(sentence_snippets(model.skim(texts)), known)
+        counts = sentences.known(sentences.bags.counts)
         learned["topics"] = learn_topics(counts[:: 1 + counts.shape[0] // _SENTENCES_FOR_TOPICS])
     if "wordnet" in similarities and "senses" not in learned:
         learned |= learn_senses(open_wordnet(), word_uses(texts)["word"].to_list(), model.vocabulary)

@@ -117,8 +117,8 @@ class Matcher:
         return Side(snippets, self.knowledge)
 
     def _sentences(self, texts: Texts) -> tuple[Snippets, Sentences]:
-        analysed = self.model.analyse([texts] if isinstance(texts, str) else texts)
-        return self.prepared(sentence_snippets(analysed)), analysed.sentences
+        skimmed = self.model.skim([texts] if isinstance(texts, str) else texts)
+        return self.prepared(sentence_snippets(skimmed)), skimmed.sentences
 
     def _compare(self, sentences: Snippets, tips: Side) -> tuple[Array, Array]:
         rows = self.side(sentences)

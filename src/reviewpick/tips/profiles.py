@@ -46,7 +46,7 @@ class Profile(NamedTuple):
 
 
 def build_profile(matcher: Matcher, texts: Sequence[str], stated: Sequence[str] = ()) -> Profile:
-    vocabulary, analysed = matcher.model.vocabulary, matcher.model.analyse(texts)
+    vocabulary, analysed = matcher.model.vocabulary, matcher.model.skim(texts)
     found, snippets = analysed.sentences, matcher.prepared(sentence_snippets(analysed))
     sentences = [
         texts[at][start:end] for at, start, end in zip(owners_of(found.offsets), found.start, found.end, strict=True)

@@ -11,12 +11,12 @@ from scipy import sparse
 
 from reviewpick.analysis.vocabulary import Vocabulary
 from reviewpick.arrays import Array, Arrays, owners_of
+from reviewpick.tips.bags import Bags
 from reviewpick.tips.snippets import Snippets
 from reviewpick.tips.subjects import Subjects, SubjectTable
 from reviewpick.tips.topics import jensen_shannon_similarity, topic_shares
 
 _UNKNOWN_COLUMNS = 1 << 16  # terms outside the vocabulary, such as a rare dish, share these by their hash
-_MOST_DENSE = 1 << 16  # cells: up to here a dense matrix of the tips multiplies faster
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,22 +55,18 @@ class Side:
     knowledge: Knowledge
 
     @cached_property
-    def counts(self) -> sparse.csr_array:
-        columns, offsets = self.knowledge.columns(self.snippets.ids), self.snippets.offsets.astype(np.int32)
-        shape = self.snippets.size, len(self.knowledge.idf)
-        counts = sparse.csr_array((np.ones(len(columns), np.float32), columns, offsets), shape)
-        counts.sum_duplicates()
-        return counts
+    def bags(self) -> Bags:
+        return Bags.of(self.snippets.offsets, self.knowledge.columns(self.snippets.ids))
 
     @cached_property
     def tfidf(self) -> Array:
-        """A weight for each entry of `counts`, which makes every row a unit vector."""
-        weights, owners = self.counts.data * self.knowledge.idf[self.counts.indices], owners_of(self.counts.indptr)
+        """A weight for each entry of `bags`, which makes every row a unit vector."""
+        weights, owners = self.bags.counts * self.knowledge.idf[self.bags.columns], owners_of(self.bags.offsets)
         return np.asarray(weights / np.sqrt(np.bincount(owners, weights**2))[owners], np.float32)
 
     @cached_property
     def topics(self) -> Array:
-        return topic_shares(self.known(self.counts.data), self.knowledge.learned["topics"])
+        return topic_shares(self.known(self.bags.counts), self.knowledge.learned["topics"])
 
     @cached_property
     def senses(self) -> sparse.csr_array:
@@ -79,18 +75,18 @@ class Side:
 
     @cached_property
     def subjects(self) -> Subjects:
-        return self.knowledge.subjects.subjects(self.known(np.float32(1)))
+        return self.knowledge.subjects.subjects(self.bags)
 
-    def known(self, weights: Array | np.float32) -> sparse.csr_array:
+    def known(self, weights: Array) -> sparse.csr_array:
         """Texts x the vocabulary, with `weights` in place of the counts."""
-        terms, columns = len(self.knowledge.vocabulary.ids), self.counts.indices
-        entries = weights * (columns < terms), np.minimum(columns, terms - 1), self.counts.indptr
+        terms, columns = len(self.knowledge.vocabulary.ids), self.bags.columns
+        entries = weights * (columns < terms), np.minimum(columns, terms - 1), self.bags.offsets.astype(np.int32)
         return sparse.csr_array(entries, (self.snippets.size, terms))
 
 
 def tfidf_cosine(sentences: Side, tips: Side) -> Array:
     """PeRView Eq. 16."""
-    return _over_shared_terms(sentences, sentences.tfidf, tips, tips.tfidf)
+    return sentences.bags.products(sentences.tfidf, tips.bags, tips.tfidf)
 
 
 def topic_similarity(sentences: Side, tips: Side) -> Array:
@@ -110,7 +106,7 @@ def polarity_product(sentences: Side, tips: Side) -> Array:
 
 def containment(sentences: Side, tips: Side) -> Array:
     """How much of the tip's tf-idf the sentence holds, whatever else it says."""
-    return _over_shared_terms(sentences, np.ones_like(sentences.counts.data), tips, tips.tfidf**2)
+    return sentences.bags.products(np.ones_like(sentences.bags.counts), tips.bags, tips.tfidf**2)
 
 
 def subject_cosine(sentences: Side, tips: Side) -> Array:
@@ -121,21 +117,6 @@ def instance_of_tip(sentences: Side, tips: Side) -> Array:
     """How far the two share an aspect, times how general the tip is."""
     generality = tips.knowledge.subjects.generality(tips.subjects)
     return np.asarray(sentences.subjects.aspects @ (tips.subjects.aspects.T * generality))
-
-
-def _over_shared_terms(sentences: Side, sentence_weights: Array, tips: Side, tip_weights: Array) -> Array:
-    """The sum, over the terms that a pair shares, of the product of their weights."""
-    terms, places = np.unique(tips.counts.indices, return_inverse=True)
-    narrow = np.full(len(tips.knowledge.idf), len(terms), np.int32)  # every other term goes to a last, empty row
-    narrow[terms] = np.arange(len(terms))
-    entries = sentence_weights, narrow[sentences.counts.indices], sentences.counts.indptr
-    left = sparse.csr_array(entries, (sentences.snippets.size, len(terms) + 1))
-    if len(terms) * tips.snippets.size > _MOST_DENSE:
-        right = sparse.csc_array((tip_weights, places, tips.counts.indptr), (len(terms) + 1, tips.snippets.size))
-        return np.asarray((left @ right).toarray())
-    dense = np.zeros((len(terms) + 1, tips.snippets.size), np.float32)
-    dense[places, owners_of(tips.counts.indptr)] = tip_weights
-    return np.asarray(left @ dense)
 
 
 SIMILARITIES: dict[str, Callable[[Side, Side], Array]] = {

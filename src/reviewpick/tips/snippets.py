@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reviewpick.analysis.analysed import Analysed
+from reviewpick.analysis.analysed import Analysed, Skimmed
 from reviewpick.arrays import Array, gather, offsets_of, owners_of
 
 
@@ -79,6 +79,6 @@ class Points(NamedTuple):
         return self.snippets.take(self.offsets[tips])
 
 
-def sentence_snippets(analysed: Analysed) -> Snippets:
+def sentence_snippets(analysed: Analysed | Skimmed) -> Snippets:
     sentences = analysed.sentences
     return Snippets(analysed.terms.offsets, analysed.terms.ids, sentences.aspects, sentences.polarity, sentences.words)

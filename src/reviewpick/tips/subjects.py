@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from reviewpick.analysis.vocabulary import Vocabulary
 from reviewpick.arrays import Array
+from reviewpick.tips.bags import Bags
 
 _WIDTH = 64  # of the word vectors, whose first columns say the most
 _OPINION_WORDS = 12  # of each sign
@@ -47,15 +47,14 @@ class SubjectTable:
         commonness = (mass / np.maximum(mass.max(axis=0), 1e-12)).max(axis=1, initial=1e-3)
         rows = np.column_stack([np.ones(len(uses)), np.log(commonness), aspects, vectors])
         weights = naming * vocabulary.idf / 6  # near 1 for a usual keyword
-        return cls((weights[:, None] * rows).astype(np.float32), _shrunk(mass.T @ vectors, 1e-12), naming)
+        return cls((weights[:, None] * rows).astype(np.float32, "C"), _shrunk(mass.T @ vectors, 1e-12), naming)
 
     @property
     def weights(self) -> Array:
         return self.rows[:, 0]
 
-    def subjects(self, presence: sparse.csr_array) -> Subjects:
-        """`presence` is texts x terms."""
-        sums, aspects_end = presence @ self.rows, 2 + len(self.centres)
+    def subjects(self, bags: Bags) -> Subjects:
+        sums, aspects_end = bags.sums(self.rows), 2 + len(self.centres)
         commonness = np.exp(0.7 * sums[:, 1] / (sums[:, 0] + 1e-6)) / np.maximum(sums[:, 0], 1)
         return Subjects(_shrunk(sums[:, aspects_end:], 0.03), _shrunk(sums[:, 2:aspects_end], 0.1), commonness)
 
