@@ -51,3 +51,9 @@ def gather(offsets: Array, groups: Array) -> tuple[Array, Array]:
     counts = offsets[groups + 1].astype(np.int64) - offsets[groups]
     gathered = offsets_of(counts)
     return np.repeat(offsets[groups] - gathered[:-1], counts) + np.arange(gathered[-1]), gathered
+
+
+def narrowest(integers: Array) -> Array:
+    """The same integers, in the smallest type that holds them."""
+    low, high = int(integers.min(initial=0)), int(integers.max(initial=0))
+    return integers.astype(np.min_scalar_type(min(low, -high - 1) if low < 0 else high))

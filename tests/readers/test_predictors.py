@@ -34,6 +34,14 @@ def test_importance_sums_to_one_unless_no_aspect_is_mentioned(reviews):
     assert phi.sum(axis=1) == pytest.approx([float(any(mask for _, mask in review)) for review in reviews], abs=1e-6)
 
 
+@pytest.mark.parametrize("count", [0, 1, 7])
+def test_the_taste_matrix_gives_a_readers_taste(count):
+    random, values = np.random.default_rng(count), row_type(3)["evidence"].shape[0] - 1
+    evidence = np.column_stack([np.ones(200), random.normal(0.2, 1, (200, values))])
+    readers, sums = learn_effects(evidence, np.arange(200) // 4, np.zeros(values), 1), evidence[:count].sum(axis=0)
+    assert sums @ personal.taste_matrix(count, readers) == pytest.approx(personal.taste_of(sums, readers))
+
+
 def test_paid_profile_leaves_out_reviews_without_aspects():
     found = profiles.paid_profiles(histories([1, 1, 1], importance=[[1, 0, 0], [0, 0, 0], [0.5, 0.5, 0]]))
     assert found[0] == pytest.approx([0.75, 0.25, 0])

@@ -12,8 +12,8 @@ from reviewpick.arrays import Array
 from reviewpick.evaluation.intervals import estimate
 from reviewpick.index.digest import snapshot
 from reviewpick.index.index import Index
+from reviewpick.index.items import Item
 from reviewpick.index.packing import importance_of
-from reviewpick.index.view import Item
 from reviewpick.readers.history import reader_key
 from reviewpick.store import texts
 

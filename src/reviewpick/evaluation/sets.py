@@ -10,7 +10,7 @@ from reviewpick.arrays import Array
 from reviewpick.errors import RequestError
 from reviewpick.evaluation import measures
 from reviewpick.evaluation.cases import Selector, Trial
-from reviewpick.index.view import Item
+from reviewpick.index.items import Item
 
 Sets: TypeAlias = list[Array]  # for each case, rows of its item
 

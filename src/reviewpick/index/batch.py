@@ -6,12 +6,14 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from reviewpick.index.choosing import choose, usual_offer
+from reviewpick.compiling import many_requests
+from reviewpick.index.choosing import choose
+from reviewpick.index.items import Decoded
 from reviewpick.index.request import Request
-from reviewpick.index.view import Item, View
+from reviewpick.index.view import View
 from reviewpick.readers.history import reader_key
 from reviewpick.readers.personal import predict, taste_of
-from reviewpick.selection import greedy, personal
+from reviewpick.selection import personal
 from reviewpick.sources.identity import reader_id
 from reviewpick.store import records
 
@@ -27,7 +29,7 @@ def select_many(view: View, pairs: pl.DataFrame, request: Request) -> pl.DataFra
         if item_id not in revisions:
             view.item(item_id, None)
     if pairs.height >= _WORTH_COMPILING:
-        greedy.compiled()
+        many_requests.set()
     numbered = pairs.with_row_index("pair").sort("item_id", maintain_order=True)
     parts = [_answer(view, part, revisions, request) for part in numbered.iter_slices(_REQUESTS_AT_ONCE)]
     empty = pl.DataFrame(schema={"pair": pl.UInt32, "rank": pl.Int32, "review_id": pl.String})
@@ -41,15 +43,18 @@ def _answer(view: View, pairs: pl.DataFrame, revisions: dict[str, int], request:
     histories = view.histories(readers)
     tastes = taste_of(histories.sums(histories.rows["evidence"]), view.outline.tastes)
     pair, rank, review_ids = [], [], list[str]()
-    for item, own in _items(view, pairs["item_id"], revisions):
-        k = min(request.k, item.row.reviews)
+    for item_id, own in _runs(pairs["item_id"]):
+        item: Decoded
         if request.method == "personal":
-            rows = personal.pick(usual_offer(item, k), predict(item.typical, tastes[own]), readers[own], k)
+            item = shelf = view.shelf(item_id, revisions[item_id], request.k)
+            interests, k = predict(shelf.typical, tastes[own]), min(request.k, len(shelf.seqs))
+            rows = personal.pick(shelf.offer, interests, readers[own], 0, k)
         else:
-            rows = np.full((own.stop - own.start, k), -1)
+            item = whole = view.item(item_id, revisions[item_id])
+            rows = np.full((own.stop - own.start, min(request.k, whole.row.reviews)), -1)
             for picks, at in zip(rows, range(own.start, own.stop), strict=True):
                 history = histories.rows[histories.offsets[at] : histories.offsets[at + 1]].tobytes()
-                chosen = choose(view, item, request._replace(user_id=users[at]), readers[at], history)[0].rows
+                chosen = choose(view, whole, request._replace(user_id=users[at]), readers[at], history)[0].rows
                 picks[: len(chosen)] = chosen
         requests, places = np.nonzero(rows >= 0)
         pair.append(requests + own.start)
@@ -60,7 +65,7 @@ def _answer(view: View, pairs: pl.DataFrame, revisions: dict[str, int], request:
     return pl.DataFrame({"pair": pairs["pair"].gather(np.concatenate(pair)), "rank": ranks, "review_id": ids})
 
 
-def _items(view: View, item_ids: pl.Series, revisions: dict[str, int]) -> Iterator[tuple[Item, slice]]:
+def _runs(item_ids: pl.Series) -> Iterator[tuple[str, slice]]:
     runs = item_ids.rle().struct.unnest()
     for item_id, (start, end) in zip(runs["value"], pairwise([0, *runs["len"].cum_sum()]), strict=True):
-        yield view.item(item_id, revisions[item_id]), slice(start, end)
+        yield item_id, slice(start, end)

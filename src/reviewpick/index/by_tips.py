@@ -9,10 +9,11 @@ import numpy as np
 from reviewpick.arrays import Array, json_value
 from reviewpick.index.choice import Choice
 from reviewpick.index.interests import Interests, asked_sentences
+from reviewpick.index.items import Item
 from reviewpick.index.profile import reader_preferences, stated_preferences
 from reviewpick.index.request import Request
 from reviewpick.index.results import Tip
-from reviewpick.index.view import Item, View
+from reviewpick.index.view import View
 from reviewpick.selection import perview
 from reviewpick.selection.efficient_cover import ALPHA, BETA, efficient_cover
 from reviewpick.selection.item import Passages

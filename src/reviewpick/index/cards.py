@@ -2,27 +2,41 @@
 
 import datetime
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
-from reviewpick.arrays import Array
+import numpy as np
+
 from reviewpick.index import excerpts, spans
 from reviewpick.index.filters import EPOCH
 from reviewpick.index.interests import Interests
+from reviewpick.index.items import Decoded, Item, Shelf
 from reviewpick.index.results import Highlight, Pick, Tip
-from reviewpick.index.view import Item, View
+from reviewpick.index.spans import Span, SpanTable
+from reviewpick.index.view import View
 from reviewpick.selection.item import Passages
 from reviewpick.store import texts
-from reviewpick.store.database import Row
+from reviewpick.store.texts import Shown
 
-_BYTES_A_CHARACTER = 12  # of a card's text, with its highlights and its picks
+_BYTES_A_CARD, _BYTES_A_CHARACTER = 1_200, 4  # the latter with its highlights
 
 
-class Card(NamedTuple):
+@dataclass(slots=True)
+class Card:
     row: int
     pick: Pick  # with no reason yet, and a highlight only if it names no topic
+    highlights: list[Highlight]  # one a span
     said: list[spans.Said]
     shifts: dict[int, int] | None  # in an excerpt: how far each sentence that is kept has moved
-    explained: dict[object, Pick]  # the pick as it has been explained to earlier readers
+
+
+def shelf_cards(view: View, shelf: Shelf, places: list[int]) -> list[Card]:
+    cards = shelf.memo
+    if missing := [place for place in places if place not in cards]:
+        for place, stored in zip(missing, _stored(view, shelf, missing), strict=True):
+            card = _card(view, shelf, int(shelf.offer.rows[place]), stored, shelf.spans.spans(place), view.aspects)
+            cards[place] = _charged(view, shelf, card)
+    return [cards[place] for place in places]
 
 
 def cards_of(view: View, item: Item, rows: list[int], interests: Interests, kept: list[list[int]] | None) -> list[Card]:
@@ -31,64 +45,71 @@ def cards_of(view: View, item: Item, rows: list[int], interests: Interests, kept
     cards = item.memo if plain else {}
     if missing := [row for row in rows if row not in cards]:
         passages = view.passages(item)
-        for row, stored in zip(
-            missing, texts.shown_reviews(view.session, item.reviews.seq[missing].tolist()), strict=True
-        ):
-            cards[row] = card = _card(stored, item, passages, row, interests, kept[rows.index(row)] if kept else None)
-            view.cache.charge(item, plain * _BYTES_A_CHARACTER * (200 + len(card.pick.text)))
+        table = SpanTable.of(passages, item.reviews.rating, np.array(missing))
+        for place, (row, stored) in enumerate(zip(missing, _stored(view, item, missing), strict=True)):
+            found = table.spans(place)
+            if interests.relevance is not None:
+                found = spans.with_phrases(found, passages, row, stored.rating, interests.relevance, len(view.aspects))
+            card = _card(view, item, row, stored, found, interests.names, kept[place] if kept else None)
+            cards[row] = _charged(view, item, card) if plain else card
     return [cards[row] for row in rows]
 
 
-def with_tips(card: Card, item: Item, passages: Passages, tips: Sequence[Tip], aspects: tuple[str, ...]) -> Pick:
+def with_tips(card: Card, passages: Passages, tips: Sequence[Tip], aspects: tuple[str, ...]) -> Pick:
     """The pick with the tips that its shown text bears out. Their sentences are its highlights."""
     first, last = passages.offsets[card.row : card.row + 2].tolist()
     sentence_at = {start: first + offset for offset, start in enumerate(passages.start[first:last].tolist())}
     marked: dict[int, Highlight] = {}
     for start in {start for tip in tips for start, _ in tip.sentences}:
-        span = spans.whole_sentence(passages, sentence_at[start], item.reviews.rating[card.row])
+        span = spans.whole_sentence(passages, sentence_at[start], card.pick.rating)
         for shown in _moved([span._replace(topics=int(passages.aspects[span.sentence]))], card.shifts):
-            marked[start] = spans.highlight_of(shown, aspects)
+            (marked[start],) = spans.highlights_of([shown], aspects)
     borne = (Tip(text, tuple(marked[start][:2] for start, _ in places if start in marked)) for text, places in tips)
     highlights = spans.in_order(marked.values()) or card.pick.highlights
     return card.pick._replace(tips=tuple(tip for tip in borne if tip.sentences), highlights=highlights)
 
 
-def shown_fields(stored: Row) -> dict[str, Any]:
+def shown_fields(stored: Shown) -> dict[str, Any]:
     """What anybody may see of a stored review."""
-    review_id, title, text, rating, author, day, votes, verified, incentivised, photos, _ = stored
-    return {
-        "review_id": review_id,
-        "title": title,
-        "text": text,
-        "rating": rating and round(rating, 2),
-        "author": author,
-        "date": None if day is None else datetime.date.fromordinal(day + EPOCH),
-        "helpful_votes": votes,
-        "verified": None if verified is None else bool(verified),
-        "incentivised": None if incentivised is None else bool(incentivised),
-        "photos": photos,
-    }
+    fields = _pick(stored, stored.text, ())._asdict()
+    return {name: fields[name] for name in Shown._fields}
 
 
-def _card(stored: Row, item: Item, passages: Passages, row: int, interests: Interests, kept: list[int] | None) -> Card:
-    fields = shown_fields(stored)
-    whole = fields.pop("text")
-    text, shifts = (whole, None) if kept is None else excerpts.excerpt(whole, passages, row, kept)
-    found = spans.spans_of(passages, row, item.reviews.rating[row], interests.relevance, len(item.typical))
-    said = spans.by_topic(_moved(found, shifts), interests.names)
-    pick = Pick(
-        **fields,
-        text=text,
-        excerpted=text != whole,
-        reason="",
-        covers=(),
-        highlights=() if said else _strongest_sentence(passages, row, item.reviews.rating[row], shifts),
-        tips=(),
+def _stored(view: View, item: Decoded, places: list[int]) -> list[Shown]:
+    return texts.shown_reviews(view.session, item.seqs[places].tolist())
+
+
+def _card(
+    view: View,
+    item: Decoded,
+    row: int,
+    stored: Shown,
+    found: list[Span],
+    names: tuple[str, ...],
+    kept: list[int] | None = None,
+) -> Card:
+    text, shifts = (
+        (stored.text, None) if kept is None else excerpts.excerpt(stored.text, view.passages(item), row, kept)
     )
-    return Card(row, pick, said, shifts, {})
+    found = _moved(found, shifts)
+    highlights = () if found else _strongest_sentence(view.passages(item), row, stored.rating, shifts)
+    return Card(row, _pick(stored, text, highlights), spans.highlights_of(found, names), spans.by_topic(found), shifts)
 
 
-def _moved(found: list[spans.Span], shifts: dict[int, int] | None) -> list[spans.Span]:
+def _pick(stored: Shown, text: str, highlights: tuple[Highlight, ...]) -> Pick:
+    review_id, title, whole, rating, author, day, votes, verified, incentivised, photos = stored
+    date = None if day is None else datetime.date.fromordinal(EPOCH + day)
+    flags = None if verified is None else bool(verified), None if incentivised is None else bool(incentivised)
+    about = rating and round(rating, 2), author, date, votes, *flags, photos
+    return Pick._make((review_id, title, text, text != whole, *about, "", (), highlights, ()))
+
+
+def _charged(view: View, item: Decoded, card: Card) -> Card:
+    view.cache.charge(item, _BYTES_A_CARD + _BYTES_A_CHARACTER * len(card.pick.text))
+    return card
+
+
+def _moved(found: list[Span], shifts: dict[int, int] | None) -> list[Span]:
     """The spans that an excerpt keeps, at their places in it."""
     if shifts is None:
         return found
@@ -100,9 +121,9 @@ def _moved(found: list[spans.Span], shifts: dict[int, int] | None) -> list[spans
 
 
 def _strongest_sentence(
-    passages: Passages, row: int, rating: Array, shifts: dict[int, int] | None
+    passages: Passages, row: int, rating: float | None, shifts: dict[int, int] | None
 ) -> tuple[Highlight, ...]:
     shown = range(*passages.offsets[row : row + 2].tolist()) if shifts is None else shifts
     strongest = sorted(shown, key=lambda sentence: -abs(passages.polarity[sentence]))[:1]
     found = _moved([spans.whole_sentence(passages, sentence, rating) for sentence in strongest], shifts)
-    return tuple(spans.highlight_of(span, ()) for span in found)
+    return tuple(spans.highlights_of(found, ()))

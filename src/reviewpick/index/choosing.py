@@ -1,5 +1,7 @@
 """Run the method that a request names on the reviews that it allows."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from reviewpick.arrays import Array
@@ -7,25 +9,20 @@ from reviewpick.index.choice import Choice
 from reviewpick.index.excerpts import shortest_passages
 from reviewpick.index.filters import passing
 from reviewpick.index.interests import Interests, interests_of
-from reviewpick.index.request import NO_FILTERS, Request
-from reviewpick.index.view import Item, View
+from reviewpick.index.items import Item
+from reviewpick.index.request import Request
+from reviewpick.index.view import View
 from reviewpick.selection import personal, top_reviews
-from reviewpick.selection.shortlist import shortlist
+from reviewpick.selection.shortlist import shortlist, shortlist_size
 
 _PREDICTORS = {"personal": "personal", "perview": "personal", "ptrs": "paid+ucf"}  # the others take no reader
 _NO_MORE = "There are no more reviews."
-_USUAL_K = personal.CANDIDATES // 8  # up to here, every k has the same shortlist
 
 
 def choose(view: View, item: Item, request: Request, reader: int, history: bytes | None) -> tuple[Choice, Interests]:
     if request.method not in _PREDICTORS:
         request = request._replace(user_id=None)
     interests = interests_of(view, item, request, history, _PREDICTORS.get(request.method, "item"))
-    k = min(request.k, item.row.reviews)
-    unrestricted = request.filters == NO_FILTERS and not request.shown and request.words is None
-    if request.method == "personal" and unrestricted and interests.stated is None:
-        return _personal(usual_offer(item, k), interests, reader, k), interests
-
     passes = passing(item.reviews, request.filters, view.aspects)
     shown = np.array([item.row_of[key] for key in dict.fromkeys(request.shown) if key in item.row_of], np.int32)
     allowed = passes.copy()
@@ -36,7 +33,8 @@ def choose(view: View, item: Item, request: Request, reader: int, history: bytes
         if request.words is not None:
             allowed = _quotable(view, item, interests, allowed, request.words, request.k)
         offer = _offer(item, request, interests, passes, allowed, shown)
-        return _personal(offer, interests, reader, k), interests
+        places, notes = personal_choice(offer, interests, reader, len(shown), request.k)
+        return Choice(offer.rows[places].tolist(), notes), interests
     if request.method in ("perview", "effmaxcover"):
         from reviewpick.index.by_tips import choose_by_tips
 
@@ -44,44 +42,36 @@ def choose(view: View, item: Item, request: Request, reader: int, history: bytes
     return _top_reviews(item, request, interests, allowed, shown), interests
 
 
-def usual_offer(item: Item, k: int) -> personal.Offer:
-    """The offer for a request that says nothing but who is reading. Nearly all do, so it is kept."""
-    if k <= _USUAL_K and "offer" in item.memo:
-        kept: personal.Offer = item.memo["offer"]
-        return kept
-    rows = shortlist(item.reviews, item.topics, item.reviews.promise, None, k)
-    offer = personal.make_offer(item.reviews, item.topics, rows, 0, item.reviews.stars, personal.PREDICTED)
-    if k <= _USUAL_K:
-        item.memo["offer"] = offer
-    return offer
+def personal_choice(
+    offer: personal.Offer, interests: Interests, reader: int, given: int, k: int
+) -> tuple[list[int], Sequence[str]]:
+    """The picks' places in the offer, and any note."""
+    k = min(k, len(offer.rows))
+    places = personal.pick(offer, interests.weights[None], np.array([reader]), given, k)[0].tolist()
+    places = [place for place in places if place >= 0]
+    return places, () if places else [_NO_MORE]
 
 
 def _offer(
     item: Item, request: Request, interests: Interests, passes: Array, allowed: Array, shown: Array
 ) -> personal.Offer:
-    reviews = item.reviews
+    reviews, topics = item.reviews, interests.topics or item.topics
     eligible = reviews.promise[allowed[reviews.promise]]
-    rows = np.concatenate([shown, shortlist(reviews, interests.topics, eligible, interests.stated, request.k)])
+    rows = np.concatenate([shown, shortlist(reviews, topics, eligible, interests.stated, shortlist_size(request.k))])
     weights = personal.weights_for(stated=interests.stated is not None, excerpted=request.words is not None)
-    return personal.make_offer(reviews, interests.topics, rows, len(shown), reviews.stars[passes], weights)
+    return personal.make_offer(reviews, topics, rows, reviews.stars[passes], weights)
 
 
 def _quotable(view: View, item: Item, interests: Interests, allowed: Array, words: int, k: int) -> Array:
     """Prefer the reviews that can be quoted in the room that there is, without losing those on a stated interest."""
     shortest, wanted = shortest_passages(item.reviews, view.passages(item), interests), allowed
     if interests.stated is not None:
-        wanted = allowed & interests.topics.share[:, interests.stated > 0].any(axis=1)
+        wanted = allowed & (interests.topics or item.topics).share[:, interests.stated > 0].any(axis=1)
     for room in (words // k, words // 2, words):
         quotable: Array = allowed & (shortest <= room)
         if (quotable & wanted).sum() >= min(2 * k, wanted.sum()) and quotable.sum() >= min(k, allowed.sum()):
             break
     return quotable if quotable.any() else allowed
-
-
-def _personal(offer: personal.Offer, interests: Interests, reader: int, k: int) -> Choice:
-    rows = personal.pick(offer, interests.weights[None], np.array([reader]), k)[0].tolist()
-    rows = [row for row in rows if row >= 0]
-    return Choice(rows, () if rows else [_NO_MORE])
 
 
 def _top_reviews(item: Item, request: Request, interests: Interests, allowed: Array, shown: Array) -> Choice:

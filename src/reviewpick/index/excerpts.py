@@ -32,7 +32,8 @@ def sentences_to_keep(
     mentions, weights = _mentions(reviews, passages, interests, sentences), interests.weights
     asked = np.zeros(len(pick), bool) if interests.stated is None else mentions @ (interests.stated > 0)
     words, polarity = lengths_of(passages, sentences), passages.polarity[sentences]
-    faults = mentions & (sides_of(polarity, reviews.rating[rows][pick]) == FAULT)[:, None] & interests.topics.real_fault
+    critical = sides_of(polarity, reviews.rating[rows][pick]) == FAULT
+    faults = mentions & np.outer(critical, interests.tally.real_fault)
     if choice.tips:  # in each pick, bearing out a tip is one more topic, and the weightiest
         borne = {(n, start) for n, tips in enumerate(choice.tips) for tip in tips for start, _ in tip.sentences}
         bears = np.array(

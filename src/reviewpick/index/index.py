@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Any, Self
 from reviewpick.arrays import Array
 from reviewpick.index.answering import answer
 from reviewpick.index.arguments import count_of
+from reviewpick.index.cache import Cache
 from reviewpick.index.interests import interests_of
+from reviewpick.index.items import Item
 from reviewpick.index.presenting import overview
 from reviewpick.index.request import Cares, Day, Filters, Id, Request, id_of, ids_of
 from reviewpick.index.results import Changes, Selection, Topic
-from reviewpick.index.view import Cache, Item, View, only_item
+from reviewpick.index.view import View, only_item
 from reviewpick.readers.history import reader_key
 from reviewpick.sources.identity import reader_id
 from reviewpick.store import places, records, texts
@@ -73,8 +75,8 @@ class Index:
         ).checked()
         reader = reader_key(request.user_id)
         with self._database.reading() as session:
-            view, found, record = self._begin(session, item, reader)
-            return answer(view, found, request, reader, record)
+            view, item_id, revision, record = self._head(session, item, reader)
+            return answer(view, item_id, revision, request, reader, record)
 
     def select_many(
         self,
@@ -244,10 +246,13 @@ class Index:
         return {table: batches_of(source, scale) for table, source, scale in sources if source is not None}
 
     def _begin(self, session: Session, item: Id | None, reader: int) -> tuple[View, Item, bytes | None]:
+        view, item_id, revision, record = self._head(session, item, reader)
+        return view, view.item(item_id, revision), record
+
+    def _head(self, session: Session, item: Id | None, reader: int) -> tuple[View, str, int | None, bytes | None]:
         item_id = only_item(session) if item is None else id_of(item)
         stamp, revision, record = records.request_head(session, item_id, reader)
-        view = self._view(session, stamp)
-        return view, view.item(item_id, revision), record
+        return self._view(session, stamp), item_id, revision, record
 
     def _view(self, session: Session, stamp: int | None = None) -> View:
         cache, stamp = self._cache, records.state(session).model_stamp if stamp is None else stamp

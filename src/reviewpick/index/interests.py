@@ -5,9 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from reviewpick.arrays import Array
+from reviewpick.compiling import quickest
 from reviewpick.errors import RequestError
+from reviewpick.index.items import Decoded, Item, Tally
 from reviewpick.index.request import PREDICTORS, Request, unknown
-from reviewpick.index.view import Item, View
+from reviewpick.index.view import View
 from reviewpick.index.wishes import Wish, read_wish
 from reviewpick.readers import collaborative, personal, profiles
 from reviewpick.readers.history import Histories, row_type
@@ -22,11 +24,12 @@ class Interests(NamedTuple):
     names: tuple[str, ...]  # the aspects, and then any phrases of free text that the item's reviews mention
     weights: Array
     basis: str
-    topics: Topics
+    tally: Tally
     notes: list[str]
     stated: Array | None = None  # the weights that the reader gave
     relevance: Array | None = None  # sentences x phrases
     history: Array | None = None  # the reader's rows
+    topics: Topics | None = None  # where there are phrases: the item's topics, and then those
 
 
 def asked_sentences(passages: Passages, stated: Array, relevance: Array | None) -> Array:
@@ -36,33 +39,24 @@ def asked_sentences(passages: Passages, stated: Array, relevance: Array | None) 
     return np.asarray(asked if relevance is None else asked | relevance.any(axis=1))
 
 
+def usual_interests(view: View, item: Decoded, request: Request, history: bytes | None) -> Interests:
+    """Of a request that states none. `history` is the reader's record, or None for a reader who is not known."""
+    return _noting_a_stranger(view, request, _predicted(view, item, request, history))
+
+
 def interests_of(view: View, item: Item, request: Request, history: bytes | None, predictor: str) -> Interests:
-    """`history` is the reader's record, or None for a reader who is not known."""
-    notes, rows = [], np.frombuffer(history, row_type(len(view.aspects))) if history else None
-    basis = "item" if rows is None or predictor == "item" else "reader"
     if predictor == "personal":
-        taste = _taste(view, rows)
-        if request.history:
-            browsed = [other.typical for other in view.known_items(list(dict.fromkeys(request.history)))]
-            if browsed:
-                taste = taste + personal.browsing_taste(np.array(browsed), view.outline.everyone)
-                basis = "history" if rows is None else basis
-            else:
-                notes.append("None of the items in the history has reviews, so it was not used.")
-        weights = personal.predict(item.typical, taste)
+        interests = _predicted(view, item, request, history)
     else:
-        weights = paper_prediction(view, item, history, predictor)
-    interests = Interests(view.aspects, weights, basis, item.topics, notes, history=rows)
+        weights, rows = paper_prediction(view, item, history, predictor), _rows(view, history)
+        basis = "item" if rows is None or predictor == "item" else "reader"
+        interests = Interests(view.aspects, weights, basis, item.tally, [], history=rows)
     if request.cares is not None:
         wish = read_wish(request.cares, view.aspects)
         if wish.free_text and predictor != "personal":
             raise RequestError(f"{wish.free_text[0]!r} is no aspect, and ptrs takes no free text. Use personal.")
         interests = _with_wish(view, item, interests, wish)
-    if request.user_id is not None and rows is None and interests.basis == "item":
-        if request.method == "perview" and texts.latest_by(view.session, "tips", request.user_id, 1):
-            return interests._replace(basis="reader")
-        notes.append("This reader has no reviews here, so these are the item's general picks.")
-    return interests
+    return _noting_a_stranger(view, request, interests)
 
 
 def paper_prediction(view: View, item: Item, history: bytes | None, predictor: str) -> Array:
@@ -80,10 +74,33 @@ def paper_prediction(view: View, item: Item, history: bytes | None, predictor: s
     return collaborative.item_mean(importance if importance.any() else view.outline.everyone[None])
 
 
-def _taste(view: View, rows: Array | None) -> Array:
+def _predicted(view: View, item: Decoded, request: Request, history: bytes | None) -> Interests:
+    notes, rows = [], _rows(view, history)
     if rows is None:
-        return np.zeros(len(view.aspects))
-    return personal.taste_of(np.add.reduce(rows["evidence"], dtype=np.float64), view.outline.tastes)
+        basis, taste = "item", np.zeros(len(view.aspects))
+    else:
+        evidence = np.add.reduce(rows["evidence"], dtype=np.float64)
+        basis, taste = "reader", evidence.dot(view.cache.taste_matrix(int(evidence[0])))
+    if request.history:
+        if browsed := [view.shelf(*known).typical for known in view.revisions(list(dict.fromkeys(request.history)))]:
+            taste = taste + personal.browsing_taste(np.array(browsed), view.outline.everyone)
+            basis = "history" if rows is None else basis
+        else:
+            notes.append("None of the items in the history has reviews, so it was not used.")
+    weights = quickest(personal.predict)(item.typical, taste)
+    return Interests(view.aspects, weights, basis, item.tally, notes, history=rows)
+
+
+def _rows(view: View, history: bytes | None) -> Array | None:
+    return np.frombuffer(history, row_type(len(view.aspects))) if history else None
+
+
+def _noting_a_stranger(view: View, request: Request, interests: Interests) -> Interests:
+    if request.user_id is not None and interests.history is None and interests.basis == "item":
+        if request.method == "perview" and texts.latest_by(view.session, "tips", request.user_id, 1):
+            return interests._replace(basis="reader")
+        interests.notes.append("This reader has no reviews here, so these are the item's general picks.")
+    return interests
 
 
 def _profiles(view: View, histories: Histories, kind: str) -> Array:
@@ -108,7 +125,7 @@ def _with_wish(view: View, item: Item, interests: Interests, wish: Wish) -> Inte
     stated, missing = wish.weights, list[str]()
     if wish.free_text:
         interests, stated, missing = _with_free_text(view, item, interests, wish)
-    unmentioned = (stated > 0) & (interests.topics.tally[:, 0] == 0)
+    unmentioned = (stated > 0) & np.equal(interests.tally.mentions, 0)
     missing += [interests.names[topic] for topic in np.flatnonzero(unmentioned)]
     if missing:
         interests.notes.append(f"No review of this item mentions {' or '.join(f'“{name}”' for name in missing)}.")
@@ -136,10 +153,12 @@ def _with_free_text(view: View, item: Item, interests: Interests, wish: Wish) ->
                 stated[aspect] += 1
     found = find_phrases(phrases, reader.meaning_of, passages)
     if found.names:
+        topics = item.topics.beside(topics_of(found.relevance, item.reviews, passages))
         interests = interests._replace(
             names=(*view.aspects, *found.names),
             weights=np.append(interests.weights, np.zeros(len(found.names))),
-            topics=item.topics.beside(topics_of(found.relevance, item.reviews, passages)),
+            tally=Tally.of(topics),
+            topics=topics,
             relevance=found.relevance,
         )
     return interests, np.append(stated, np.ones(len(found.names))), found.missing

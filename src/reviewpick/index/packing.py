@@ -14,13 +14,15 @@ from reviewpick.analysis.analysed import Analysed, Sentences
 from reviewpick.analysis.duplicates import near_duplicates
 from reviewpick.analysis.model import Model
 from reviewpick.arrays import Array, json_array, offsets_of, owners_of, pack, unpack
+from reviewpick.index.items import Item, shelf_arrays
 from reviewpick.index.recalling import analysis_parts
 from reviewpick.readers import personal
 from reviewpick.readers.effects import Effects
 from reviewpick.readers.history import ANONYMOUS, WORDING_WIDTH, reader_key, row_type
 from reviewpick.readers.importance import importance, sum_by_aspect
 from reviewpick.selection.excerpt import reading_lengths
-from reviewpick.selection.item import HAS_PHOTOS, INCENTIVISED, UNDATED, VERIFIED, Reviews
+from reviewpick.selection.item import HAS_PHOTOS, INCENTIVISED, UNDATED, VERIFIED, Passages, Reviews
+from reviewpick.selection.personal import CANDIDATES
 from reviewpick.selection.shortlist import by_promise
 from reviewpick.selection.sides import FAULT, PRAISE, sides_of
 from reviewpick.sources.columns import integers
@@ -94,9 +96,9 @@ def pack_items(
         row = ItemRow(item_id, name, end - start, float(rated.mean(dtype=float)) if len(rated) else None)
         about = {"row": json_array(row), "review_ids": json_array(review_ids[start:end]), "typical": typical}
         about["anonymous"] = rows[start:end][own.reader == ANONYMOUS].view(np.uint8)
-        parts = {"reviews": own._asdict() | about, "tips": linked} | analysis_parts(
-            analysed, columns["seq"], start, end
-        )
+        parts = {"reviews": own._asdict() | about, "tips": linked}
+        parts |= analysis_parts(analysed, columns["seq"], start, end)
+        parts["shelf"] = shelf_arrays(Item(0, parts["reviews"]), Passages(**parts["passages"]), CANDIDATES)
         packed.items.append(ItemRecord(row, {part: pack(arrays) for part, arrays in parts.items()}))
     return packed
 

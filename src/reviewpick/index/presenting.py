@@ -1,5 +1,6 @@
 """Turn a choice of rows into a selection: texts, highlights, reasons and the overview."""
 
+from dataclasses import replace
 from itertools import compress, repeat
 from operator import itemgetter
 
@@ -7,10 +8,11 @@ from reviewpick.index import excerpts
 from reviewpick.index.cards import cards_of, with_tips
 from reviewpick.index.choice import Choice
 from reviewpick.index.interests import Interests
-from reviewpick.index.reasons import Reasoner, with_reason
+from reviewpick.index.items import Decoded, Item
+from reviewpick.index.reasons import explained, with_reason
 from reviewpick.index.request import Request
-from reviewpick.index.results import Selection, Topic
-from reviewpick.index.view import Item, View
+from reviewpick.index.results import Pick, Selection, Topic
+from reviewpick.index.view import View
 
 
 def present(view: View, item: Item, request: Request, choice: Choice, interests: Interests) -> Selection:
@@ -24,24 +26,34 @@ def present(view: View, item: Item, request: Request, choice: Choice, interests:
             rows, reasons, tips = (list(compress(each, kept)) for each in (choice.rows, choice.reasons, choice.tips))
             choice, kept = Choice(rows, (), reasons, tips), list(filter(None, kept))  # type: ignore[arg-type]
 
-    cards, reasoner = cards_of(view, item, choice.rows, interests, kept), Reasoner(interests, item.general)
-    picks = [reasoner.explain(card) for card in cards]
+    cards = cards_of(view, item, choice.rows, interests, kept)
+    picks = explained(cards, interests, item.general)
     if choice.tips:
-        cards = [card._replace(pick=pick) for card, pick in zip(cards, picks, strict=True)]
+        cards = [replace(card, pick=pick) for card, pick in zip(cards, picks, strict=True)]
         picks = [
-            with_tips(card, item, view.passages(item), tips, view.aspects)
+            with_tips(card, view.passages(item), tips, view.aspects)
             for card, tips in zip(cards, choice.tips, strict=True)
         ]
     if choice.reasons:
-        picks = [with_reason(pick, reason) for pick, reason in zip(picks, choice.reasons, strict=True)]
-    item_id, name, count, stars = item.row
-    mean = stars and round(stars, 2)
-    return Selection(item_id, name, count, mean, request.method, interests.basis, picks, overview(interests), notes)
+        picks = [
+            with_reason(pick, reason, pick.covers, pick.highlights)
+            for pick, reason in zip(picks, choice.reasons, strict=True)
+        ]
+    return selection_of(item, request, interests, picks, notes)
+
+
+def selection_of(
+    item: Decoded, request: Request, interests: Interests, picks: list[Pick], notes: list[str]
+) -> Selection:
+    item_id, name, count, _ = item.row
+    topics = overview(interests)
+    return Selection(item_id, name, count, item.mean_rating, request.method, interests.basis, picks, topics, notes)
 
 
 def overview(interests: Interests) -> list[Topic]:
     """The topics that some review mentions, the reader's first."""
-    mentions, praise, fault = interests.topics.tally.T.tolist()
-    lines = zip(interests.names, interests.weights.round(4).tolist(), mentions, praise, fault, strict=True)
+    mentions, praise, fault, _ = interests.tally
+    weights = [round(weight * 1e4) / 1e4 for weight in interests.weights.tolist()]  # quicker than round(weight, 4)
+    lines = zip(interests.names, weights, mentions, praise, fault, strict=True)
     ranked = sorted(compress(lines, mentions), key=itemgetter(1), reverse=True)
     return list(map(tuple.__new__, repeat(Topic), ranked))  # Topic._make, at a third of the cost

@@ -6,7 +6,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from reviewpick.errors import StoreError
-from reviewpick.index.view import Cache, View
+from reviewpick.index.cache import Cache
+from reviewpick.index.view import View
 from reviewpick.store import drafts, journal, places, records, schema, texts
 from reviewpick.store.copying import Move, copy_index, stream_rows
 from reviewpick.store.database import Database, Session

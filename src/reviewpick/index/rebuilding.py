@@ -2,9 +2,10 @@
 
 from reviewpick.errors import StoreError
 from reviewpick.index import learning
+from reviewpick.index.cache import Cache
 from reviewpick.index.outline import Settings
 from reviewpick.index.publishing import catch_up
-from reviewpick.index.view import Cache, View
+from reviewpick.index.view import View
 from reviewpick.store import drafts, records, schema
 from reviewpick.store.copying import copy_index
 from reviewpick.store.database import Database

@@ -66,6 +66,12 @@ class Request(NamedTuple):
     alpha: float | None = None
     beta: float | None = None
 
+    @property
+    def is_usual(self) -> bool:
+        """Whether it leaves the choice to `personal`, and says only who is reading. Nearly all do."""
+        unrestricted = self.filters == NO_FILTERS and not self.shown and self.words is None
+        return self.method == "personal" and self.cares is None and unrestricted
+
     def checked(self) -> "Request":
         """The same request in plain Python values, which is all that later steps take."""
         user_id, cares, history, k, words, method, shown, filters, delta, alpha, beta = self

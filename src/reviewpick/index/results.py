@@ -2,7 +2,10 @@
 
 import datetime
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
+
+_iso_date = lru_cache(8192)(datetime.date.isoformat)
 
 
 class Highlight(NamedTuple):
@@ -59,7 +62,7 @@ class Pick(NamedTuple):
             "excerpted": self.excerpted,
             "rating": self.rating,
             "author": self.author,
-            "date": self.date and self.date.isoformat(),
+            "date": self.date and _iso_date(self.date),
             "helpful_votes": self.helpful_votes,
             "verified": self.verified,
             "incentivised": self.incentivised,

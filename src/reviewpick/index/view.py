@@ -3,87 +3,26 @@
 from __future__ import annotations
 
 import difflib
-import threading
 from collections.abc import Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from reviewpick.arrays import Array, Arrays, json_value, unpack
+from reviewpick.arrays import Array, Arrays, unpack
 from reviewpick.errors import RequestError, UnknownItemError
-from reviewpick.index.outline import Outline
+from reviewpick.index.cache import Cache
+from reviewpick.index.items import Decoded, Item, Shelf, shelf_arrays
 from reviewpick.readers.history import Histories, row_type
-from reviewpick.readers.importance import to_shares
-from reviewpick.selection.item import Passages, Reviews, Topics
+from reviewpick.selection.item import Passages
+from reviewpick.selection.personal import CANDIDATES
+from reviewpick.selection.shortlist import shortlist_size
 from reviewpick.store import records
 from reviewpick.store.database import Session
-from reviewpick.store.records import ItemRow
 
 if TYPE_CHECKING:
     from reviewpick.analysis.vocabulary import Vocabulary
     from reviewpick.index.packing import Learned
     from reviewpick.index.phrases import PhraseReader
-
-_CACHE_BYTES = 512 << 20
-_OFFER_BYTES = 30_000
-
-
-class Item:
-    """One revision of an item's record. What is worked out from it can be kept in `memo`."""
-
-    def __init__(self, revision: int, arrays: Arrays) -> None:
-        self.revision = revision
-        self.row = ItemRow(*json_value(arrays.pop("row")))
-        self.typical = arrays.pop("typical")
-        self.general = to_shares(self.typical)
-        self.anonymous = arrays.pop("anonymous")
-        self._review_ids = arrays.pop("review_ids")
-        self.reviews = Reviews(**arrays)
-        self.topics = Topics.of(self.reviews.importance, self.reviews.praises, self.reviews.faults)
-        self.memo: dict[Any, Any] = {}
-        self.bytes = 2 * sum(array.nbytes for array in arrays.values()) + 150 * self.row.reviews + _OFFER_BYTES
-
-    @cached_property
-    def review_ids(self) -> list[str]:
-        ids: list[str] = json_value(self._review_ids)
-        return ids
-
-    @cached_property
-    def row_of(self) -> dict[str, int]:
-        return {review_id: row for row, review_id in enumerate(self.review_ids)}
-
-
-class Cache:
-    """What has been decoded under one model. The items that were loaded first are the first to go."""
-
-    def __init__(self, session: Session, stamp: int) -> None:
-        self.stamp = stamp
-        self.outline = Outline.from_blob(records.model_part(session, "outline"))
-        self.aspects = tuple(self.outline.keywords)
-        self.items: dict[str, Item] = {}
-        self.memo: dict[Any, Any] = {}
-        self._bytes = 0
-        self._lock = threading.Lock()
-
-    def keep(self, item: Item) -> None:
-        with self._lock:
-            if old := self.items.pop(item.row.item_id, None):
-                self._bytes -= old.bytes
-            self.items[item.row.item_id] = item
-            self._grow(item.bytes)
-
-    def charge(self, item: Item, size: int) -> None:
-        """Count something more that is kept in an item's memo."""
-        with self._lock:
-            if self.items.get(item.row.item_id) is item:
-                item.bytes += size
-                self._grow(size)
-
-    def _grow(self, size: int) -> None:
-        self._bytes += size
-        while self._bytes > _CACHE_BYTES and len(self.items) > 1:
-            self._bytes -= self.items.pop(next(iter(self.items))).bytes
 
 
 class View:
@@ -96,19 +35,37 @@ class View:
 
     def item(self, item_id: str, revision: int | None) -> Item:
         """`revision` is the item's, as read in this transaction, or None if there is no such item."""
-        if revision is None:
-            raise self._unknown_item(item_id)
-        item = self.cache.items.get(item_id)
+        item: Item | None = self.cache.items.get(item_id)
         if item is None or item.revision != revision:
-            item = Item(revision, unpack(records.item_part(self.session, item_id, "reviews")))
-            self.cache.keep(item)
+            if revision is None:
+                raise self._unknown_item(item_id)
+            item = Item(revision, self._part(item_id, "reviews"))
+            self.cache.keep(item_id, item)
         return item
 
-    def known_items(self, item_ids: Sequence[str]) -> list[Item]:
-        revisions = records.item_revisions(self.session, item_ids)
-        return [self.item(item_id, revisions[item_id]) for item_id in item_ids if item_id in revisions]
+    def shelf(self, item_id: str, revision: int | None, k: int = 1) -> Shelf:
+        """Enough candidates for k picks. Those that the item's record does not hold are found among its reviews."""
+        key = item_id, (size := shortlist_size(k))
+        shelf: Shelf | None = self.cache.items.get(key)
+        if shelf is None or shelf.revision != revision:
+            if revision is None:
+                raise self._unknown_item(item_id)
+            if size > CANDIDATES or not (arrays := self._part(item_id, "shelf")):
+                passages = Passages(**self._part(item_id, "passages"))
+                arrays = shelf_arrays(Item(revision, self._part(item_id, "reviews")), passages, size)
+            shelf = Shelf(revision, arrays)
+            self.cache.keep(key, shelf)
+        return shelf
 
-    def passages(self, item: Item) -> Passages:
+    def revisions(self, item_ids: Sequence[str]) -> list[tuple[str, int]]:
+        """Those of the items that exist, each with its revision."""
+        revisions = records.item_revisions(self.session, item_ids)
+        return [(item_id, revisions[item_id]) for item_id in item_ids if item_id in revisions]
+
+    def known_items(self, item_ids: Sequence[str]) -> list[Item]:
+        return [self.item(*known) for known in self.revisions(item_ids)]
+
+    def passages(self, item: Decoded) -> Passages:
         return Passages(**self._item_arrays(item, "passages"))
 
     def tip_arrays(self, item: Item) -> Arrays:
@@ -153,11 +110,14 @@ class View:
     def model_arrays(self, part: str) -> Arrays:
         return unpack(records.model_part(self.session, part))
 
-    def _item_arrays(self, item: Item, part: str) -> Arrays:
+    def _part(self, item_id: str, part: str) -> Arrays:
+        blob = records.item_part(self.session, item_id, part)
+        return unpack(blob) if blob else {}
+
+    def _item_arrays(self, item: Decoded, part: str) -> Arrays:
         if part not in item.memo:
-            blob = records.item_part(self.session, item.row.item_id, part)
-            item.memo[part] = unpack(blob)
-            self.cache.charge(item, len(blob))
+            item.memo[part] = loaded = self._part(item.row.item_id, part)
+            self.cache.charge(item, sum(array.nbytes for array in loaded.values()))
         arrays: Arrays = item.memo[part]
         return arrays
 

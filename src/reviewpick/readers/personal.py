@@ -10,7 +10,7 @@ import numpy as np
 from reviewpick.arrays import Array
 from reviewpick.readers.effects import Effects, learn_effects
 from reviewpick.readers.history import WORDING_WIDTH, Histories
-from reviewpick.readers.importance import to_shares, to_unit
+from reviewpick.readers.importance import to_unit
 
 _LEAST_TYPICAL = 0.002
 _BROWSING_PULL = 0.5
@@ -54,6 +54,14 @@ def taste_of(evidence_sums: Array, readers: Effects) -> Array:
     return taste
 
 
+def taste_matrix(count: int, readers: Effects) -> Array:
+    """For readers with `count` rows of evidence, `taste_of` is linear. This gives it as `evidence_sums @ matrix`."""
+    probes = np.eye(1 + len(readers.mean))
+    probes[:, 0] = count
+    tastes = taste_of(probes, readers)
+    return np.vstack([tastes[0] / max(count, 1), tastes[1:] - tastes[0]])
+
+
 def browsing_taste(typicals: Array, everyone: Array) -> Array:
     """A taste read from items viewed or bought: toward what their reviewers discuss more than others do."""
     taste: Array = _BROWSING_PULL * (typicals - everyone).sum(axis=0) / (len(typicals) + 1) / np.sqrt(everyone)
@@ -61,8 +69,13 @@ def browsing_taste(typicals: Array, everyone: Array) -> Array:
 
 
 def predict(typical: Array, taste: Array) -> Array:
-    """Weights that sum to 1. Taste counts for less on an aspect that hardly applies to the item."""
-    return to_shares(np.maximum(typical + taste * np.sqrt(typical), 0.05 * typical))
+    """Weights that sum to 1, or a row of them for each taste. A server compiles this.
+
+    Taste counts for less on an aspect that hardly applies to the item.
+    """
+    weights = np.maximum(typical + taste * np.sqrt(typical), 0.05 * typical).T
+    shares: Array = (weights / weights.sum(axis=0)).T
+    return shares
 
 
 def aspect_count(values: Array) -> int:

@@ -10,8 +10,9 @@ from reviewpick.errors import RequestError
 from reviewpick.index.digest import snapshot
 from reviewpick.index.events import Comparison, compare_groups
 from reviewpick.index.index import Index
+from reviewpick.index.items import Item
 from reviewpick.index.request import Id, id_of
-from reviewpick.index.view import Item, View
+from reviewpick.index.view import View
 from reviewpick.report.contrasts import aspect_verdicts, star_verdicts
 from reviewpick.report.counts import Counts
 from reviewpick.report.periods import DAYS, Timeline, date_of, recent_from, timeline

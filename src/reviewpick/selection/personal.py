@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from reviewpick.arrays import Array
+from reviewpick.compiling import quickest
 from reviewpick.readers.importance import to_unit
-from reviewpick.selection import greedy
+from reviewpick.selection.greedy import GRID, greedy_sets
 from reviewpick.selection.item import CRITICAL_STARS, INCENTIVISED, Reviews, Topics
 
 
@@ -36,23 +37,21 @@ _INCENTIVE = 0.05
 _CRITICAL_REVIEW = 32.0  # outweighs all else
 _ROSINESS = 0.04  # in stars: short reviews are the kinder ones, so the picks aim just under the item's mean
 CANDIDATES = 160
-_GRID = 1024
 _NOBODY = -1  # a reader key that no reader has: an anonymous reader does not own the anonymous reviews
 
 
 class Offer(NamedTuple):
     """An item's candidates, with all that the objective needs of them that is the same for every reader."""
 
-    rows: Array  # and then -1, for the kernel's -1
-    given: int  # the first rows, which the reader has been shown already
-    appeal: Array  # topics x candidates: merit for each step of interest
+    rows: Array  # of the item
+    appeal: Array  # topics x candidates: merit for a unit of interest, in steps of the grid
     merit: Array  # quality less length
     facets: Array  # candidates x (mentions each topic, praises each, faults each, is critical)
-    facet_worth: Array  # topics x facets, for each step of interest
-    critical_share: float
+    facet_worth: Array  # (mentioned, praised, faulted) x topics, for each step of interest
     lean: Array  # stars above the item's mean, scaled
     authors: Array
-    groups: Array
+    groups: Array  # of near-duplicates, or -1
+    critical_share: float
 
 
 def weights_for(*, stated: bool, excerpted: bool) -> Weights:
@@ -61,43 +60,38 @@ def weights_for(*, stated: bool, excerpted: bool) -> Weights:
     return weights._replace(length=weights.length / 3, coverage=2 * weights.coverage) if excerpted else weights
 
 
-def make_offer(reviews: Reviews, topics: Topics, rows: Array, given: int, stars: Array, weights: Weights) -> Offer:
-    """`rows` are the candidates, after `given` that were shown already. `stars` are those that the picks track."""
+def make_offer(reviews: Reviews, topics: Topics, rows: Array, stars: Array, weights: Weights) -> Offer:
+    """`rows` are the candidates, and `stars` those that the picks track."""
     rated = stars[~np.isnan(stars)].astype(np.float64)
     own_stars, share = reviews.stars[rows], topics.share[rows].astype(np.float64)
     lean = np.nan_to_num(own_stars - rated.mean() + _ROSINESS) if len(rated) else np.zeros(len(rows))
     appeal = to_unit(share) + weights.mention * (share > 0)
     rarity = (1 - (share > 0).mean(axis=0)) ** 2  # what most reviews mention gets covered with no help
     sides = weights.coverage * rarity, weights.praise * topics.real_praise, weights.criticism * topics.real_fault
-    worth = [*map(np.diag, sides), np.zeros(len(rarity))]
     facets = [share > 0, topics.praises[rows], topics.faults[rows], own_stars <= CRITICAL_STARS]
     groups = reviews.duplicate_group[rows]
     return Offer(
-        rows=np.append(rows, -1),
-        given=given,
-        appeal=_on_grid(np.ascontiguousarray(appeal.T)) / _GRID,
+        rows=rows.astype(np.int32),
+        appeal=np.rint(appeal.T * GRID).astype(np.uint16, "C"),
         merit=_on_grid(own_merit(reviews, rows, weights)),
-        facets=np.column_stack(facets).astype(np.float32),
-        facet_worth=(_on_grid(np.column_stack(worth), 256) / _GRID).astype(np.float32),  # 18 bits, of float32's 24
-        critical_share=float((rated <= CRITICAL_STARS).mean()) if len(rated) else 0.0,
+        facets=np.column_stack(facets),
+        facet_worth=_on_grid(np.array(sides), 256) / GRID,  # 18 bits, of float32's 24
         lean=_on_grid(np.sqrt(weights.balance) * lean),
         authors=np.where(reviews.reader[rows] == 0, _NOBODY, reviews.reader[rows]),
         groups=np.where(np.bincount(groups, minlength=1)[groups] > 1, groups, -1),
+        critical_share=float((rated <= CRITICAL_STARS).mean()) if len(rated) else 0.0,
     )
 
 
-def pick(offer: Offer, interests: Array, readers: Array, k: int) -> Array:
-    """Requests x k rows of the item, or -1 where it has too few, for a row of `interests` and a reader each."""
-    merits = (
-        np.rint(interests * (_GRID / np.sqrt(np.vecdot(interests, interests)))[:, None]) @ offer.appeal + offer.merit
-    )
-    worths = np.rint(interests * _GRID).astype(np.float32) @ offer.facet_worth
-    if offer.critical_share * (offer.given + k) >= 1 - 1e-9:  # the critics have earned a whole place
-        worths[:, -1] = _CRITICAL_REVIEW
-    kernel = greedy.quickest()
-    picks = kernel(merits, worths, readers, offer.facets, offer.lean, offer.authors, offer.groups, offer.given, k)
-    rows: Array = offer.rows[picks]
-    return rows
+def pick(offer: Offer, interests: Array, readers: Array, given: int, k: int) -> Array:
+    """Requests x k places in the offer, or -1 where it has too few, for a row of `interests` and a reader each.
+
+    The first `given` candidates have been shown already.
+    """
+    _, appeal, merit, facets, facet_worth, lean, authors, groups, critical_share = offer
+    earned = critical_share * (given + k) >= 1 - 1e-9  # by the critics: a whole place
+    worths = facet_worth, _CRITICAL_REVIEW * earned
+    return quickest(greedy_sets)(interests, readers, appeal, merit, facets, *worths, lean, authors, groups, given, k)
 
 
 def own_merit(reviews: Reviews, rows: Array | slice, weights: Weights) -> Array:
@@ -108,6 +102,6 @@ def own_merit(reviews: Reviews, rows: Array | slice, weights: Weights) -> Array:
     return merit
 
 
-def _on_grid(values: Array, steps: int = _GRID) -> Array:
-    rounded: Array = np.rint(values * steps) / steps
+def _on_grid(values: Array, steps: int = GRID) -> Array:
+    rounded: Array = np.rint(values * steps).astype(np.float64) / steps
     return rounded

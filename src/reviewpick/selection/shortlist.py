@@ -31,9 +31,12 @@ def by_promise(reviews: Reviews, typical: Array) -> Array:
     return order[np.argsort(repeats, kind="stable")].astype(np.int32)
 
 
-def shortlist(reviews: Reviews, topics: Topics, eligible: Array, stated: Array | None, k: int) -> Array:
+def shortlist_size(k: int) -> int:
+    return max(CANDIDATES, 8 * k)
+
+
+def shortlist(reviews: Reviews, topics: Topics, eligible: Array, stated: Array | None, size: int) -> Array:
     """The first of `eligible`, which is in order of promise, and the reviews most about any stated interests."""
-    size = max(CANDIDATES, 8 * k)
     if stated is None or len(eligible) <= size:
         return eligible[:size]
     asked = np.flatnonzero(stated)

@@ -11,6 +11,6 @@ _WHOLE_EMAIL = re.compile(rf"(?<![^@\s<>()]){EMAIL}")  # tried once a word, so a
 def reader_id(user: str | int) -> str:
     """The stored `user_id` for what a caller passes as `user=`."""
     name = str(user).strip()
-    if address := _WHOLE_EMAIL.search(name):
+    if "@" in name and (address := _WHOLE_EMAIL.search(name)):
         return "reader-" + hashlib.sha256(address[0].lower().encode(errors="replace")).hexdigest()[:24]
     return name

@@ -95,9 +95,9 @@ def item_revisions(session: Session, item_ids: Sequence[str] | None = None) -> d
     )
 
 
-def item_part(session: Session, item_id: str, part: str) -> bytes:
-    blob: bytes = session.rows("SELECT arrays FROM item_arrays WHERE item_id = ? AND part = ?", (item_id, part))[0][0]
-    return blob
+def item_part(session: Session, item_id: str, part: str) -> bytes | None:
+    found = session.rows("SELECT arrays FROM item_arrays WHERE item_id = ? AND part = ?", (item_id, part))
+    return found[0][0] if found else None
 
 
 def item_parts(session: Session, item_ids: Sequence[str]) -> list[dict[str, bytes]]:

@@ -29,8 +29,8 @@ class SqliteSession:
     SEQ, BYTES, TEXT = "INTEGER", "BLOB", "TEXT"
     ELSEWHERE = "Name another file."
 
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self.connection = connection
+    def __init__(self, connection: sqlite3.Connection, pool: list[SqliteSession]) -> None:
+        self.connection, self.pool = connection, pool
 
     def rows(self, sql: str, values: Sequence[object] = ()) -> list[Row]:
         return self.connection.execute(sql, values).fetchall()
@@ -95,16 +95,17 @@ class Sqlite:
             raise StoreError(f"{self.name} is closed. Open it again.")
         if self._turns:
             self._turns.acquire()
+        pool = self._idle.setdefault(0 if self._turns else os.getpid(), [])
         try:
-            return self._pool().pop()
+            return pool.pop()
         except IndexError:
-            return self._connect()
+            return SqliteSession(self._connect(), pool)
 
     def give_back(self, session: SqliteSession) -> None:
         if self._closed:
             session.connection.close()
         else:
-            self._pool().append(session)
+            session.pool.append(session)
         if self._turns:
             self._turns.release()
 
@@ -114,10 +115,7 @@ class Sqlite:
         if kind in _ADVICE:
             raise StoreError(f"{self.name} {_ADVICE[kind]}") from error
 
-    def _pool(self) -> list[SqliteSession]:
-        return self._idle.setdefault(0 if self._turns else os.getpid(), [])
-
-    def _connect(self) -> SqliteSession:
+    def _connect(self) -> sqlite3.Connection:
         durability = "journal_mode = MEMORY; PRAGMA synchronous = OFF" if self._draft else "synchronous = FULL"
         try:
             connection = sqlite3.connect(
@@ -130,7 +128,7 @@ class Sqlite:
         except sqlite3.Error as error:
             self.explain(error)
             raise
-        return SqliteSession(connection)
+        return connection
 
     @contextmanager
     def _outside_transaction(self) -> Iterator[SqliteSession]:
@@ -158,8 +156,8 @@ class _Transaction:
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         connection = self.session.connection
         try:
-            if error is None:
-                connection.commit()
+            if error is None and connection.in_transaction:
+                connection.execute("COMMIT")  # `commit` would prepare it anew each time
         except sqlite3.Error as failure:
             self.database.explain(failure)
             raise

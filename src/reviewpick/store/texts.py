@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import namedtuple
 from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from reviewpick.store.database import Row, Session, rows_with, run_with
 from reviewpick.store.schema import TABLES
@@ -22,10 +22,26 @@ ROW: dict[Table, Any] = {table: namedtuple(table, TABLES[table]) for table in BO
 Written: TypeAlias = Any  # a row of either table, with its columns by name
 
 
-def shown_reviews(session: Session, seqs: Sequence[int]) -> list[Row]:
-    """Rows of review_id, title, text, rating, author, date, helpful_votes, verified, incentivised, photos."""
-    columns = "review_id, title, text, rating, author, date, helpful_votes, verified, incentivised, photos, seq"
-    found = {row[-1]: row for row in rows_with(session, f"SELECT {columns} FROM reviews WHERE seq IN", seqs)}
+class Shown(NamedTuple):
+    """The columns of a review that anybody may see."""
+
+    review_id: str
+    title: str | None
+    text: str
+    rating: float | None
+    author: str | None
+    date: int | None
+    helpful_votes: int | None
+    verified: int | None
+    incentivised: int | None
+    photos: int | None
+
+
+_SHOWN = f"SELECT seq, {','.join(Shown._fields)} FROM reviews WHERE seq IN"
+
+
+def shown_reviews(session: Session, seqs: Sequence[int]) -> list[Shown]:
+    found = {row[0]: Shown._make(row[1:]) for row in rows_with(session, _SHOWN, seqs)}
     return [found[seq] for seq in seqs]
 
 

@@ -79,7 +79,7 @@ WIDGET = Rule(_check_widget, ())
 
 
 def _credential(request: Request, scheme: str) -> str:
-    given, _, value = request.headers.get("authorization", "").partition(" ")
+    given, _, value = dict(request.scope["headers"]).get(b"authorization", b"").decode("latin-1").partition(" ")
     return value.strip() if given.lower() == scheme else ""
 
 

@@ -24,22 +24,30 @@ _MOST_QUICK_ITEMS = 100_000
 @route("GET /v1/items/{item:path}/reviews", access.PUBLIC_OR_READER, response_model=replies.Selection)
 async def picks(request: Request, item: str, query: Annotated[PicksQuery, Query()]) -> Response:
     """Pick `k` of an item's reviews for one reader, with highlights and reasons."""
+    return Response(await answer(request, item, options_of(query)), media_type="application/json")
+
+
+def options_of(query: PicksQuery) -> dict[str, Any]:
+    """The keywords for `select`."""
+    options = {name: getattr(query, name) for name in query.model_fields_set}
+    return options | {"cares": ", ".join(query.cares)} if query.cares else options
+
+
+async def answer(request: Request, item: str, options: dict[str, Any]) -> bytes:
+    """The reply's JSON."""
     service = service_of(request)
-    if query.user is not None:
-        access.check_reader(request, service.settings, query.user)
-    options: dict[str, Any] = {name: getattr(query, name) for name in query.model_fields_set}
-    if query.cares:
-        options["cares"] = ", ".join(query.cares)
+    if (user := options.get("user")) is not None:
+        access.check_reader(request, service.settings, user)
 
     # Handing a request to a thread costs about as much as a usual one takes, so those are answered on the spot.
-    usual = query.method == "personal" and query.k <= _QUICK_K and options.keys() <= _QUICK_OPTIONS
-    if usual and item in service.quick_items:
+    usual = options.get("method", "personal") == "personal" and options.keys() <= _QUICK_OPTIONS
+    if usual and options.get("k", 0) <= _QUICK_K and item in service.quick_items:
         service.quick_items.discard(item)  # and it stays out if it has gone
         selection = service.index.select(item, **options)
     else:
         selection = await to_thread.run_sync(_select, service, item, options)
     _note_if_quick(service, item, selection)
-    return Response(orjson.dumps(selection.to_dict()), media_type="application/json")
+    return orjson.dumps(selection.to_dict())
 
 
 def _select(service: Service, item: str, options: dict[str, Any]) -> Selection:

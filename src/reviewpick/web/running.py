@@ -13,9 +13,9 @@ import uvicorn
 from starlette.types import ASGIApp
 
 import reviewpick
+from reviewpick.compiling import many_requests
 from reviewpick.errors import RequestError
 from reviewpick.index.index import Index
-from reviewpick.selection import greedy
 from reviewpick.web.app import app_for
 from reviewpick.web.settings import Settings
 
@@ -57,10 +57,10 @@ def worker_app() -> ASGIApp:
 
 
 def _warm_app(index: Index, settings: Settings) -> ASGIApp:
-    """Load the compiled kernel now, so that no shopper waits for it."""
-    greedy.compiled()
+    """Load the compiled kernels now, so that no shopper waits for it."""
+    many_requests.set()
     for item in index.items(limit=1):
-        index.select(item.item_id)
+        index.select(item.item_id, history=[item.item_id])
     return app_for(index, settings)
 
 

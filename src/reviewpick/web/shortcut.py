@@ -1,5 +1,7 @@
 """A way round FastAPI's layers for the picks route, as together they take longer than the picks do."""
 
+import re
+from functools import lru_cache
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -14,10 +16,12 @@ from reviewpick.web.inputs import PicksQuery
 
 (_ROUTE,) = picks.route.declared
 _REPEATABLE = {"cares", "history", "shown", "stars"}
+_SHORT_QUERY = 200  # bytes
+_PLAIN_USER = re.compile(rb"(?:^|&)user=([\w.~-]+)(?=&|\Z)")
 
 
 class Shortcut:
-    """Calls the route's own function with the same checked query, and leaves every other request to `app`."""
+    """Answers as the route does, from the same checked query, and leaves every other request to `app`."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
@@ -28,23 +32,37 @@ class Shortcut:
             return await self.app(scope, receive, send)
         scope["route"], request = _ROUTE, Request(scope)
         try:
-            reply = await picks.picks(request, found["item"], _query_of(scope))
+            body = await picks.answer(request, found["item"], _options_of(scope["query_string"]))
         except Exception as error:
             await (await explain(request, error))(scope, receive, send)
             if not isinstance(error, FORESEEN):
                 raise  # for the server to log
         else:
-            await reply(scope, receive, send)
+            headers = [(b"content-length", b"%d" % len(body)), (b"content-type", b"application/json")]
+            await send({"type": "http.response.start", "status": 200, "headers": headers})
+            await send({"type": "http.response.body", "body": body})
 
 
-def _query_of(scope: Scope) -> PicksQuery:
+def _options_of(query: bytes) -> dict[str, Any]:
+    """A shop's pages send the same few queries but for the reader, so the rest is checked once."""
+    if len(query) <= _SHORT_QUERY and (user := _PLAIN_USER.search(query)):
+        rest = _checked_once(query[: user.start()] + query[user.end() :])
+        if "user" not in rest:
+            return rest | {"user": user[1].decode()}
+    return _checked(query)
+
+
+def _checked(query: bytes) -> dict[str, Any]:
     given: dict[str, Any] = {}
-    for name, value in parse_qsl(scope["query_string"].decode(errors="replace")):
+    for name, value in parse_qsl(query.decode(errors="replace")):
         if name in _REPEATABLE:
             given.setdefault(name, []).append(value)
         else:
             given[name] = value
     try:
-        return PicksQuery.model_validate(given)
+        return picks.options_of(PicksQuery.model_validate(given))
     except ValidationError as error:
         raise RequestValidationError(error.errors()) from None
+
+
+_checked_once = lru_cache(1024)(_checked)

@@ -3,6 +3,7 @@
 import hmac
 import re
 import time
+from functools import lru_cache
 
 from reviewpick.errors import RequestError
 
@@ -35,5 +36,12 @@ def check_key(api_key: str) -> None:
 
 
 def _token(user: str, api_key: str, expiry: int) -> str:
-    message = f"reader:{expiry}:{user}".encode(errors="surrogatepass")
-    return f"{expiry}.{hmac.digest(api_key.encode(), message, 'sha256').hex()}"
+    signature = _keyed(api_key).copy()
+    signature.update(f"reader:{expiry}:{user}".encode(errors="surrogatepass"))
+    return f"{expiry}.{signature.hexdigest()}"
+
+
+@lru_cache(8)
+def _keyed(api_key: str) -> hmac.HMAC:
+    """Setting up takes longer than signing."""
+    return hmac.new(api_key.encode(), digestmod="sha256")
