@@ -56,7 +56,7 @@ class Analyser:
 
     def _read(self, found: Scan) -> tuple[Skimmed, _Words]:
         ids, rows, roles = self._forms(found)
-        firsts, token_rows, token_roles = found.token_offsets[:-1], rows[found.forms], roles[found.forms]
+        firsts, token_rows, token_roles = found.token_offsets[:-1], rows.take(found.forms), roles.take(found.forms)
         tag_rows = join_phrases(found, ids, token_rows, self._arrays["beginnings"], self._arrays["ids"])
         masks = tags.tag(found, tag_rows, self._evidence, self._telling)
 
@@ -74,7 +74,7 @@ class Analyser:
         sentences = Sentences(
             found.sentence_offsets, found.start, found.end, found.words, masks, polarity, turns, leans
         )
-        terms = Terms(offsets_of(term_counts), ids[found.forms[content]])
+        terms = Terms(offsets_of(term_counts), ids.take(found.forms.compress(content)))
         return Skimmed(sentences, terms), _Words(rows, roles, tag_rows, tones)
 
     def _forms(self, found: Scan) -> tuple[Array, Array, Array]:
@@ -89,8 +89,8 @@ class Analyser:
 
     def _keyword_hits(self, found: Scan, rows: Array) -> Array:
         texts, aspects = len(found.lengths), self._keywords.shape[1]
-        at = np.flatnonzero(self._is_keyword[rows])
+        at = np.flatnonzero(self._is_keyword.take(rows))
         owners = np.repeat(np.arange(texts), np.diff(np.searchsorted(at, found.token_offsets[found.sentence_offsets])))
-        hit, aspect = np.divmod(np.flatnonzero(self._keywords[rows[at]]), aspects)
+        hit, aspect = np.divmod(np.flatnonzero(self._keywords.take(rows[at], axis=0)), aspects)
         hits = np.bincount(owners[hit] * aspects + aspect, minlength=texts * aspects)
         return np.minimum(hits, 255).astype(np.uint8).reshape(texts, aspects)

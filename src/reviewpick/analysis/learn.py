@@ -1,6 +1,7 @@
 """Learn a model from a sample of reviews. The same sample gives the same model."""
 
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -63,16 +64,22 @@ def learn(
     wanted = [word for own in (seeds, start, spare) for words in own.values() for word in words]
     corpus = build_corpus(reviews, language, found, wanted)
     vectors = word_vectors(corpus, loaded)
-    if automatic:
-        seeds = seeds or (start if start and preset == "paper" else discover(corpus, vectors, start))
-        added = len(seeds.keys() - start.keys())
-        source = f"The {fitting} pack" + f" and {added} discovered" * bool(added) if fitting else "Discovered aspects"
-    else:
-        source = f"The {aspects} pack" if aspects in PACKS else "Your aspects"
-    if tagger == "learned":
-        weights = taggers.learned_weights(corpus, vectors, seeds, {} if automatic or aspects in PACKS else start)
-    else:
-        weights = (taggers.seed_weights if tagger == "seeds" else taggers.bootstrapped_weights)(corpus, seeds)
+    with ThreadPoolExecutor(1) as aside:
+        tone = aside.submit(learn_tone, corpus, vectors)
+        if automatic:
+            seeds = seeds or (start if start and preset == "paper" else discover(corpus, vectors, start))
+            added = len(seeds.keys() - start.keys())
+            source = (
+                f"The {fitting} pack" + f" and {added} discovered" * bool(added) if fitting else "Discovered aspects"
+            )
+        else:
+            source = f"The {aspects} pack" if aspects in PACKS else "Your aspects"
+        if tagger == "learned":
+            weights = taggers.learned_weights(corpus, vectors, seeds, {} if automatic or aspects in PACKS else start)
+        else:
+            weights = (taggers.seed_weights if tagger == "seeds" else taggers.bootstrapped_weights)(corpus, seeds)
+        idf, stored_vectors = _idf(corpus), vectors.stored()
+        quality_arrays = _quality(corpus, weights, idf)
 
     encoder_name = (
         "no encoder" if encoder is None else f"encoder {Path(DEFAULT if encoder == 'default' else encoder).name}"
@@ -85,18 +92,17 @@ def learn(
         "stemmer": language.stemmer,
         "stop_words": corpus.language.stop_words,
     }
-    idf = _idf(corpus)
     return Model.from_arrays(
         {
             "about": json_array(about),
             "ids": corpus.ids,
             "idf": idf,
-            "vectors": vectors.stored(),
+            "vectors": stored_vectors,
             "aspect_weights": np.rint(255 * weights).astype(np.uint8),
             "beginnings": corpus.beginnings,
             **_forms(corpus),
-            **learn_tone(corpus, vectors),
-            **_quality(corpus, weights, idf),
+            **tone.result(),
+            **quality_arrays,
         }
     )
 

@@ -43,7 +43,7 @@ def pair_id(first: Array, second: Array, negated: Array) -> Array:
 
 def token_pairs(found: Scan, form_ids: Array, negated: Array) -> Array:
     """For each token, the id of the pair that it ends; 0 at the start of a sentence or after a pause."""
-    ids = form_ids[found.forms]
+    ids = form_ids.take(found.forms)
     pairs = np.zeros(len(ids), np.uint32)
     pairs[1:] = pair_id(ids[:-1], ids[1:], negated[:-1]) * (found.token_flags[1:] & AFTER_PAUSE == 0)
     pairs[found.token_offsets[:-1]] = 0

@@ -1,5 +1,6 @@
 """Word vectors: what the encoder makes of each term, and what company it keeps in the reviews."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -58,8 +59,10 @@ def smoothed(vectors: Array, rows: Array, values: Array, weights: Array, penalty
 
 
 def word_vectors(corpus: Corpus, encoder: Encoder | None) -> WordVectors:
-    meaning = _meaning(corpus, encoder) if encoder else np.zeros((len(corpus.ids), 0), np.float32)
-    return WordVectors(meaning, _company(corpus))
+    with ThreadPoolExecutor(1) as aside:
+        company = aside.submit(_company, corpus)
+        meaning = _meaning(corpus, encoder) if encoder else np.zeros((len(corpus.ids), 0), np.float32)
+    return WordVectors(meaning, company.result())
 
 
 def _meaning(corpus: Corpus, encoder: Encoder) -> Array:

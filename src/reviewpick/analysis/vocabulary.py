@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from reviewpick.arrays import Array, Arrays, json_value
 from reviewpick.text.keys import find
 from reviewpick.text.words import term_ids, words_of
+
+if TYPE_CHECKING:
+    from reviewpick.text.lookup import Lookup
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,13 +41,14 @@ class Vocabulary:
 
     def rows(self, ids: Array) -> Array:
         """The row of each term id, or -1 for a term that the model does not know."""
-        ids = np.asarray(ids, np.uint32)
-        if len(ids) < 1000:
-            return find(self.ids, ids)
-        rows: Array = self._slots[ids & (len(self._slots) - 1)]
-        crowded = np.flatnonzero(self.ids[rows] != ids)
-        rows[crowded] = find(self.ids, ids[crowded])
-        return rows
+        return find(self.ids, np.asarray(ids, np.uint32))
+
+    @cached_property
+    def lookup(self) -> Lookup:
+        """The same rows for thousands of terms at once. It loads numba, so no request uses it."""
+        from reviewpick.text.lookup import Lookup
+
+        return Lookup(self.ids)
 
     def leading(self, width: int) -> Array:
         """The first columns of the vectors, which say the most, laid out for quick products."""
@@ -55,11 +60,3 @@ class Vocabulary:
         """The words of a short text, less stop words, each with the term id that `Model.analyse` gives it."""
         words = [word for word in words_of(text) if word not in self.stop_words]
         return list(zip(words, term_ids(words, self.stemmer), strict=True))
-
-    @cached_property
-    def _slots(self) -> Array:
-        """A row by the low bits of its id. Where two share a slot, the commoner term has it."""
-        slots = np.zeros(1 << 18, np.int32)
-        order = np.argsort(-self.idf, kind="stable")
-        slots[self.ids[order] & (len(slots) - 1)] = order
-        return slots

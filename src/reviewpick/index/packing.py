@@ -111,7 +111,7 @@ def importance_of(analysed: Analysed) -> Array:
 def describe(model: Model, analysed: Analysed, phi: Array) -> Array:
     """Each review as evidence of what its item and its author are like."""
     vocabulary, offsets = model.vocabulary, analysed.terms.offsets[analysed.sentences.offsets]
-    rows = vocabulary.rows(analysed.terms.ids)
+    rows = vocabulary.lookup.rows(analysed.terms.ids)
     uses = sparse.csr_array(((rows >= 0).astype(np.float32), rows.clip(0), offsets), (len(phi), len(vocabulary.ids)))
     wording = uses @ vocabulary.leading(WORDING_WIDTH) / (np.diff(offsets)[:, None] + 5)  # a few words say little
     words = np.diff(offsets_of(analysed.sentences.words)[analysed.sentences.offsets])

@@ -6,8 +6,8 @@ import numpy as np
 from numba import njit
 
 from reviewpick.arrays import Array
-from reviewpick.text.keys import find
 from reviewpick.text.languages import languages
+from reviewpick.text.lookup import Lookup
 from reviewpick.text.scan import Scan
 from reviewpick.text.words import word_keys
 
@@ -17,7 +17,7 @@ _LEAST_SHARE = 0.1  # of a text's words, for its stop words to be more than chan
 def language_codes(found: Scan, expected: str = "") -> Array:
     """Each text's ISO 639-1 code as `code_number` gives it, or 0. Doubt goes to the `expected` language."""
     keys, holders, codes = _markers()
-    rows = find(keys, found.keys)
+    rows = keys.rows(found.keys)
     bounds = found.token_offsets[found.sentence_offsets]
     hits = np.zeros((len(bounds) - 1, len(codes)), np.int32)
     _count(bounds, found.forms, np.where(rows >= 0, holders[rows], 0), hits)
@@ -32,12 +32,12 @@ def code_number(code: str) -> int:
 
 
 @cache
-def _markers() -> tuple[Array, Array, Array]:
-    """The sorted keys of all stop words, a bit for each language that has one, and the languages' codes."""
+def _markers() -> tuple[Lookup, Array, Array]:
+    """The keys of all stop words, a bit for each language that has one, and the languages' codes."""
     lists = [word_keys(language.stop_words) for language in languages().values()]
     keys = np.unique(np.concatenate(lists))
     holders = np.sum([np.isin(keys, own) << bit for bit, own in enumerate(lists)], axis=0)
-    return keys, holders, np.array([code_number(code) for code in languages()])
+    return Lookup(keys), holders, np.array([code_number(code) for code in languages()])
 
 
 @njit(cache=True, nogil=True)

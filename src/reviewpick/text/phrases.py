@@ -29,7 +29,7 @@ def phrase_beginnings(phrases: Sequence[Sequence[int]]) -> Array:
 def join_phrases(found: Scan, form_ids: Array, token_rows: Array, beginnings: Array, ids: Array) -> Array:
     """`token_rows`, with each phrase's row among `ids` on its first token and -1 on its others."""
     rows = token_rows.copy()
-    at = np.flatnonzero((find(beginnings, form_ids) >= 0)[found.forms])
+    at = np.flatnonzero((find(beginnings, form_ids) >= 0).take(found.forms))
     so_far, length = form_ids[found.forms[at]], 1
     limits = found.token_offsets[np.searchsorted(found.token_offsets, at, side="right")]
     while len(at):

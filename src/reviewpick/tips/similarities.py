@@ -41,7 +41,7 @@ class Knowledge:
         return sparse.csr_array(parts, (len(self.vocabulary.ids), self.learned["senses"].max(initial=0) + 1))
 
     def columns(self, ids: Array) -> Array:
-        rows = self.vocabulary.rows(ids)
+        rows = self.vocabulary.lookup.rows(ids)
         unknown = np.flatnonzero(rows < 0)
         rows[unknown] = len(self.vocabulary.ids) + ids[unknown] % _UNKNOWN_COLUMNS
         return rows

@@ -5,7 +5,7 @@ import polars as pl
 from scipy import sparse
 
 from reviewpick.arrays import Array, mask_bits, owners_of
-from reviewpick.text.keys import find
+from reviewpick.text.lookup import Lookup
 from reviewpick.tips.fit import idf_of
 from reviewpick.tips.similarities import Knowledge
 from reviewpick.tips.snippets import Snippets
@@ -45,7 +45,7 @@ def representative(tips: Snippets, sentences: Snippets, knowledge: Knowledge, mo
     """
     terms, columns = np.unique(tips.ids, return_inverse=True)
     width, rows = len(knowledge.subjects.centres), knowledge.vocabulary.rows(terms)
-    uses = np.bincount(find(terms, sentences.ids) + 1, minlength=len(terms) + 1)[1:]
+    uses = np.bincount(Lookup(terms).rows(sentences.ids) + 1, minlength=len(terms) + 1)[1:]
     term_worth = np.sqrt(uses) * np.where(rows >= 0, knowledge.subjects.weights[rows], 0)
     aspect_worth = np.sqrt(mask_bits(sentences.aspects, width).sum(axis=0)) * _ASPECT_WEIGHT
     worth = np.concatenate([term_worth, aspect_worth])
