@@ -38,6 +38,19 @@ def test_the_reply_is_the_librarys(serve, live):
     )
 
 
+def test_a_query_that_was_seen_before_carries_no_earlier_reader(serve, live):
+    client = serve()
+    for query, user in [
+        ("user=light-sleeper&k=2", "light-sleeper"),
+        ("k=2&user=food-lover", "food-lover"),
+        ("k=2", None),
+        ("user=food%2Dlover&k=2", "food-lover"),
+        ("user=food-lover&k=2&us%65r=dog-walker", "dog-walker"),
+        ("user=food-lover&k=2", "food-lover"),
+    ]:
+        assert client.get(f"{PICKS}?{query}").json() == live.select("harbour-view", user, k=2).to_dict(), query
+
+
 def test_any_id_can_be_named(serve, live):
     items = ["a/b c", "gid://shop/Product/1", "50% + ü?#", "x/reviews", "a%2Fb", "/a/"]
     live.add([{"item_id": item, "text": f"The bed was fine on night {n}."} for n, item in enumerate(items)])

@@ -45,11 +45,12 @@ class Shortcut:
 
 def _options_of(query: bytes) -> dict[str, Any]:
     """A shop's pages send the same few queries but for the reader, so the rest is checked once."""
-    if len(query) <= _SHORT_QUERY and (user := _PLAIN_USER.search(query)):
-        rest = _checked_once(query[: user.start()] + query[user.end() :])
-        if "user" not in rest:
-            return rest | {"user": user[1].decode()}
-    return _checked(query)
+    if len(query) > _SHORT_QUERY:
+        return _checked(query)
+    if not (user := _PLAIN_USER.search(query)):
+        return _checked_once(query)
+    rest = _checked_once(query[: user.start()] + query[user.end() :])
+    return _checked(query) if "user" in rest else rest | {"user": user[1].decode()}
 
 
 def _checked(query: bytes) -> dict[str, Any]:
