@@ -12,7 +12,7 @@ from bench import traffic
 from bench.measuring import ROUNDS, K, Setup, each, seconds
 from bench.tables import Comparison, Result
 from reviewpick.arrays import Array
-from reviewpick.compiling import many_requests
+from reviewpick.compiling import expect_many_requests
 from reviewpick.index.cache import Cache
 from reviewpick.index.view import View
 from reviewpick.readers.importance import to_unit
@@ -24,11 +24,11 @@ def against_peers(setup: Setup) -> list[Result]:
     with closing(places.open_index(setup.index_path)) as database, database.reading() as session:
         view = View(session, Cache(session, records.state(session).model_stamp))
         (known,) = view.revisions(traffic.usual_items(setup)[:1].to_list())
-        item, offer, count = view.item(*known), view.shelf(*known, K).offer, setup.requests // 10
+        item, offer, count = view.item(*known), view.shelf(*known).offer, setup.requests // 10
     vectors = to_unit(item.topics.share[offer.rows]).astype(np.float32)
     k = min(K, len(vectors))
     interests, readers = np.random.default_rng(0).dirichlet(np.ones(vectors.shape[1]), count), np.arange(1, count + 1)
-    many_requests.set()
+    expect_many_requests()
     ours = seconds(lambda: personal.pick(offer, interests, readers, 0, k)) / count
 
     def theirs(package: str, selector: Callable[[Array, int], Callable[[Any], object]], inputs: Array) -> float | None:

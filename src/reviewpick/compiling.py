@@ -7,17 +7,22 @@ from typing import Any
 
 from reviewpick.arrays import Array
 
-# Loading numba takes about a second, which only thousands of requests repay.
-many_requests = threading.Event()
+_many_requests = threading.Event()
+
+
+def expect_many_requests() -> None:
+    """Compile from now on. Loading numba takes about a second, which only thousands of requests repay."""
+    _compiled(quickest)  # where numba cannot keep its cache, fail now and leave single requests working
+    _many_requests.set()
 
 
 def quickest(function: Callable[..., Array]) -> Callable[..., Array]:
-    """The function compiled, once this process has set `many_requests`, and until then the function itself."""
-    return _compiled(function) if many_requests.is_set() else function
+    """The function compiled, once this process expects many requests, and until then the function itself."""
+    return _compiled(function) if _many_requests.is_set() else function
 
 
 @cache
-def _compiled(function: Callable[..., Array]) -> Any:
+def _compiled(function: Callable[..., Any]) -> Any:
     from numba import njit
 
     return njit(cache=True, nogil=True)(function)

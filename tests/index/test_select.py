@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import reviewpick
-from reviewpick import example
-from reviewpick.compiling import many_requests
+from reviewpick import compiling, example
 from reviewpick.index.request import METHOD_OPTIONS, PREDICTORS
+from reviewpick.selection.greedy import greedy_sets
 
 items = st.sampled_from(["harbour-view", "old-mill", "city-central", "palm-court", "alpine-hut"])
 users = st.sampled_from([None, "nobody", "light-sleeper", "food-lover", "dog-walker", "penny-counter"])
@@ -57,9 +57,9 @@ def test_batch_equals_single(shop, pairs, method, k):
 def test_a_compiled_batch_equals_single(shop, reviews):
     pairs = reviews.select("item_id").unique().join(reviews.select("user_id").unique(), how="cross")
     picks = shop.select_many(pl.concat([pairs] * 5))
-    assert many_requests.is_set()
+    assert compiling.quickest(greedy_sets) is not greedy_sets
     served = [shop.select(item, user) for item, user in pairs.iter_rows()]
-    many_requests.clear()
+    compiling._many_requests.clear()
     assert served == [shop.select(item, user) for item, user in pairs.iter_rows()]
     single = [review for selection in served for review in ids(selection)]
     assert picks["review_id"].to_list() == single * 5

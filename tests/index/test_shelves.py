@@ -31,6 +31,14 @@ def test_a_filter_that_passes_every_review_changes_nothing(path, item, k):
                 assert usual == index.select(item, reader, k=k, history=history, stars=EVERY_RATING)
 
 
+@pytest.mark.parametrize("k", [5, 40])
+def test_a_batch_on_a_large_item_equals_single_requests(path, k):
+    with reviewpick.open(path) as index:
+        batch = index.select_many(pl.DataFrame({"item_id": "large", "user_id": READERS}), k)
+        single = [pick.review_id for reader in READERS for pick in index.select("large", reader, k=k).picks]
+    assert batch["review_id"].to_list() == single
+
+
 def test_a_full_cache_gives_the_same_picks_and_keeps_its_bound(path, monkeypatch):
     def every_selection(index):
         requests = [(item.item_id, reader) for reader in READERS for item in index.items()]

@@ -6,9 +6,9 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from reviewpick.compiling import many_requests
+from reviewpick.compiling import expect_many_requests
 from reviewpick.index.choosing import choose
-from reviewpick.index.items import Decoded
+from reviewpick.index.items import Decoded, Shelf, shelf_arrays
 from reviewpick.index.request import Request
 from reviewpick.index.view import View
 from reviewpick.readers.history import reader_key
@@ -29,7 +29,7 @@ def select_many(view: View, pairs: pl.DataFrame, request: Request) -> pl.DataFra
         if item_id not in revisions:
             view.item(item_id, None)
     if pairs.height >= _WORTH_COMPILING:
-        many_requests.set()
+        expect_many_requests()
     numbered = pairs.with_row_index("pair").sort("item_id", maintain_order=True)
     parts = [_answer(view, part, revisions, request) for part in numbered.iter_slices(_REQUESTS_AT_ONCE)]
     empty = pl.DataFrame(schema={"pair": pl.UInt32, "rank": pl.Int32, "review_id": pl.String})
@@ -46,7 +46,7 @@ def _answer(view: View, pairs: pl.DataFrame, revisions: dict[str, int], request:
     for item_id, own in _runs(pairs["item_id"]):
         item: Decoded
         if request.method == "personal":
-            item = shelf = view.shelf(item_id, revisions[item_id], request.k)
+            item = shelf = _shelf(view, item_id, revisions[item_id], request.k)
             interests, k = predict(shelf.typical, tastes[own]), min(request.k, len(shelf.seqs))
             rows = personal.pick(shelf.offer, interests, readers[own], 0, k)
         else:
@@ -63,6 +63,13 @@ def _answer(view: View, pairs: pl.DataFrame, revisions: dict[str, int], request:
     ranks = pl.Series(np.concatenate(rank) + 1, dtype=pl.Int32)
     ids = pl.Series(review_ids, dtype=pl.String)
     return pl.DataFrame({"pair": pairs["pair"].gather(np.concatenate(pair)), "rank": ranks, "review_id": ids})
+
+
+def _shelf(view: View, item_id: str, revision: int, k: int) -> Shelf:
+    if (shelf := view.shelf(item_id, revision)).serves(k):
+        return shelf
+    item = view.item(item_id, revision)
+    return Shelf(revision, shelf_arrays(item, view.passages(item), k))
 
 
 def _runs(item_ids: pl.Series) -> Iterator[tuple[str, slice]]:

@@ -1,6 +1,7 @@
 """A review made ready to show, before any reader's reason is put on it."""
 
 import datetime
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -18,7 +19,7 @@ from reviewpick.selection.item import Passages
 from reviewpick.store import texts
 from reviewpick.store.texts import Shown
 
-_BYTES_A_CARD, _BYTES_A_CHARACTER = 1_200, 4  # the latter with its highlights
+_BYTES_A_CARD, _BYTES_A_HIGHLIGHT, _BYTES_A_TOPIC = 800, 220, 160
 
 
 @dataclass(slots=True)
@@ -31,7 +32,7 @@ class Card:
 
 
 def shelf_cards(view: View, shelf: Shelf, places: list[int]) -> list[Card]:
-    cards = shelf.memo
+    cards = shelf.cards
     if missing := [place for place in places if place not in cards]:
         for place, stored in zip(missing, _stored(view, shelf, missing), strict=True):
             card = _card(view, shelf, int(shelf.offer.rows[place]), stored, shelf.spans.spans(place), view.aspects)
@@ -42,7 +43,7 @@ def shelf_cards(view: View, shelf: Shelf, places: list[int]) -> list[Card]:
 def cards_of(view: View, item: Item, rows: list[int], interests: Interests, kept: list[list[int]] | None) -> list[Card]:
     """`kept` has the sentences of each row's excerpt. Whole reviews are the same for all readers, and are kept."""
     plain = kept is None and interests.relevance is None
-    cards = item.memo if plain else {}
+    cards = item.cards if plain else {}
     if missing := [row for row in rows if row not in cards]:
         passages = view.passages(item)
         table = SpanTable.of(passages, item.reviews.rating, np.array(missing))
@@ -105,7 +106,8 @@ def _pick(stored: Shown, text: str, highlights: tuple[Highlight, ...]) -> Pick:
 
 
 def _charged(view: View, item: Decoded, card: Card) -> Card:
-    view.cache.charge(item, _BYTES_A_CARD + _BYTES_A_CHARACTER * len(card.pick.text))
+    parts = _BYTES_A_HIGHLIGHT * len(card.highlights) + _BYTES_A_TOPIC * len(card.said)
+    view.cache.charge(item, _BYTES_A_CARD + sys.getsizeof(card.pick.text) + parts)
     return card
 
 

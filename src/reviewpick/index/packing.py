@@ -22,7 +22,6 @@ from reviewpick.readers.history import ANONYMOUS, WORDING_WIDTH, reader_key, row
 from reviewpick.readers.importance import importance, sum_by_aspect
 from reviewpick.selection.excerpt import reading_lengths
 from reviewpick.selection.item import HAS_PHOTOS, INCENTIVISED, UNDATED, VERIFIED, Passages, Reviews
-from reviewpick.selection.personal import CANDIDATES
 from reviewpick.selection.shortlist import by_promise
 from reviewpick.selection.sides import FAULT, PRAISE, sides_of
 from reviewpick.sources.columns import integers
@@ -98,7 +97,7 @@ def pack_items(
         about["anonymous"] = rows[start:end][own.reader == ANONYMOUS].view(np.uint8)
         parts = {"reviews": own._asdict() | about, "tips": linked}
         parts |= analysis_parts(analysed, columns["seq"], start, end)
-        parts["shelf"] = shelf_arrays(Item(0, parts["reviews"]), Passages(**parts["passages"]), CANDIDATES)
+        parts["shelf"] = shelf_arrays(Item(0, parts["reviews"]), Passages(**parts["passages"]))
         packed.items.append(ItemRecord(row, {part: pack(arrays) for part, arrays in parts.items()}))
     return packed
 

@@ -39,8 +39,7 @@ def explained(cards: list[Card], interests: Interests, general: Array) -> list[P
         said, most = card.said, _MOST_NAMED
         if interests.basis == "cares" and (asked := [one for one in said if own[one[0]]]):
             said, most = asked, 2 * _MOST_NAMED
-        if len(said) > most:
-            said = sorted(said, key=gain, reverse=True)[:most]
+        said = sorted(said, key=gain, reverse=True)[:most]
         for one in said:
             novelty[one[0]] = 0
         picks.append(_pick(card, said, own, interests))

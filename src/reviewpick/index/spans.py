@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import repeat
-from operator import itemgetter
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -77,13 +76,12 @@ def whole_sentence(passages: Passages, sentence: int, rating: float | None) -> S
 
 def highlights_of(spans: list[Span], names: tuple[str, ...]) -> list[Highlight]:
     return [
-        _new(Highlight, (start, end, _named(topics, names), round(polarity, 3), _SIDE_NAMES.get(side)))
+        _new(Highlight, (start, end, _named(topics, names), round(polarity * 1000) / 1000, _SIDE_NAMES.get(side)))
         for start, end, _, side, polarity, topics in spans
     ]
 
 
 def by_topic(spans: list[Span]) -> list[Said]:
-    """The topics of a review, the weightiest first."""
     in_sentence: dict[int, int] = {}
     for place, span in enumerate(spans):
         in_sentence[span.sentence] = in_sentence.get(span.sentence, 0) | 1 << place
@@ -100,7 +98,7 @@ def by_topic(spans: list[Span]) -> list[Said]:
     for topic, (length, (worst, fault, lowest), (best, praise, highest), everything) in sorted(on_topic.items()):
         telling = praise if lowest != FAULT else fault | praise if highest == PRAISE else fault
         said.append((topic, (length / total) ** 0.5, lowest == FAULT and -worst >= best, telling, everything))
-    return sorted(said, key=itemgetter(1), reverse=True)
+    return said
 
 
 @lru_cache(4096)

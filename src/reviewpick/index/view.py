@@ -14,8 +14,6 @@ from reviewpick.index.cache import Cache
 from reviewpick.index.items import Decoded, Item, Shelf, shelf_arrays
 from reviewpick.readers.history import Histories, row_type
 from reviewpick.selection.item import Passages
-from reviewpick.selection.personal import CANDIDATES
-from reviewpick.selection.shortlist import shortlist_size
 from reviewpick.store import records
 from reviewpick.store.database import Session
 
@@ -43,16 +41,15 @@ class View:
             self.cache.keep(item_id, item)
         return item
 
-    def shelf(self, item_id: str, revision: int | None, k: int = 1) -> Shelf:
-        """Enough candidates for k picks. Those that the item's record does not hold are found among its reviews."""
-        key = item_id, (size := shortlist_size(k))
-        shelf: Shelf | None = self.cache.items.get(key)
+    def shelf(self, item_id: str, revision: int | None) -> Shelf:
+        """Where the item's record has none, as those of version 0.1.0 do not, it is made from the other parts."""
+        shelf: Shelf | None = self.cache.items.get(key := ("shelf", item_id))
         if shelf is None or shelf.revision != revision:
             if revision is None:
                 raise self._unknown_item(item_id)
-            if size > CANDIDATES or not (arrays := self._part(item_id, "shelf")):
-                passages = Passages(**self._part(item_id, "passages"))
-                arrays = shelf_arrays(Item(revision, self._part(item_id, "reviews")), passages, size)
+            if not (arrays := self._part(item_id, "shelf")):
+                whole = Item(revision, self._part(item_id, "reviews"))
+                arrays = shelf_arrays(whole, Passages(**self._part(item_id, "passages")))
             shelf = Shelf(revision, arrays)
             self.cache.keep(key, shelf)
         return shelf

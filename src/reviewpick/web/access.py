@@ -79,7 +79,9 @@ WIDGET = Rule(_check_widget, ())
 
 
 def _credential(request: Request, scheme: str) -> str:
-    given, _, value = dict(request.scope["headers"]).get(b"authorization", b"").decode("latin-1").partition(" ")
+    given, _, value = (
+        dict(reversed(request.scope["headers"])).get(b"authorization", b"").decode("latin-1").partition(" ")
+    )
     return value.strip() if given.lower() == scheme else ""
 
 

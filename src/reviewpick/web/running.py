@@ -13,7 +13,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 import reviewpick
-from reviewpick.compiling import many_requests
+from reviewpick.compiling import expect_many_requests
 from reviewpick.errors import RequestError
 from reviewpick.index.index import Index
 from reviewpick.web.app import app_for
@@ -58,7 +58,7 @@ def worker_app() -> ASGIApp:
 
 def _warm_app(index: Index, settings: Settings) -> ASGIApp:
     """Load the compiled kernels now, so that no shopper waits for it."""
-    many_requests.set()
+    expect_many_requests()
     for item in index.items(limit=1):
         index.select(item.item_id, history=[item.item_id])
     return app_for(index, settings)

@@ -48,7 +48,7 @@ def _options_of(query: bytes) -> dict[str, Any]:
     if len(query) > _SHORT_QUERY:
         return _checked(query)
     if not (user := _PLAIN_USER.search(query)):
-        return _checked_once(query)
+        return _checked(query) if b"user" in query else _checked_once(query)  # no reader's id is kept
     rest = _checked_once(query[: user.start()] + query[user.end() :])
     return _checked(query) if "user" in rest else rest | {"user": user[1].decode()}
 
