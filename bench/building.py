@@ -40,17 +40,19 @@ def tenfold(setup: Setup) -> list[Result]:
     items = pl.read_parquet(setup.table, columns=["item_id"])["item_id"]
     as_many_items = corpus.in_copy(items, items.rank("dense") % 10)
 
-    def select(path: Path, table: Path, items: pl.Series | None = None) -> float:
+    def select(path: Path, rounds: list[pl.DataFrame]) -> float:
         with reviewpick.open(path) as index:
-            return each(
-                partial(Ask.select, index=index), traffic.asks(traffic.page_views(table, setup.requests, items))
-            )
+            return each(partial(Ask.select, index=index), traffic.asks(rounds))
 
-    usual, same, wide = select(setup.index_path, setup.table), select(path, table, as_many_items), select(path, table)
+    usual = select(setup.index_path, traffic.page_views(setup.table, setup.requests))
+    same, wide = (select(path, traffic.page_views(table, setup.requests, own)) for own in (as_many_items, None))
+    usual_first = select(setup.index_path, traffic.first_views(setup.table, items))
+    first = select(path, traffic.first_views(table, as_many_items))
     what, beside = f"{10 * len(items):,} reviews", "a tenth of them"
     return [
         Comparison(f"`build`, {what}", building, beside, setup.build_seconds, 11, None, building_peak, 2 * 10**9),
         Comparison(f"`select`, {what}, as many items in demand", same, beside, usual, at_most=1.2),
+        Comparison(f"`select`, {what}, an item's first request", first, beside, usual_first, at_most=1.2),
         Comparison(f"`select`, {what}, every item in demand", wide, beside, usual, at_most=1.2, peak=peak()),
         "The larger corpus is ten copies with items and readers of their own. With every item in demand, more "
         "requests are for an item that is not in the process's cache.",

@@ -36,6 +36,13 @@ def page_views(table: Path, count: int, items: pl.Series | None = None, rounds: 
     return list(pl.DataFrame(drawn).iter_slices(count))
 
 
+def first_views(table: Path, items: pl.Series) -> list[pl.DataFrame]:
+    """Rounds of pairs in which each of the items comes up once, so that none is in a cache."""
+    once = items.unique(maintain_order=True).shuffle(seed=0)
+    (pairs,) = page_views(table, len(once), rounds=1)
+    return list(pairs.with_columns(once).iter_slices(-(-len(once) // ROUNDS)))
+
+
 def asks(rounds: list[pl.DataFrame]) -> list[list[Ask]]:
     return [[Ask(*pair) for pair in pairs.iter_rows()] for pairs in rounds]
 
