@@ -2,11 +2,14 @@
 
 import json
 import lzma
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 import reviewpick
+from reviewpick.arrays import unpack
 from reviewpick.store.schema import FORMAT
 
 
@@ -31,6 +34,22 @@ def test_it_gives_its_recorded_picks(index, recorded):
     assert recorded["counts"].items() <= index.info().items()
     for case in recorded["cases"]:
         assert [pick.review_id for pick in index.select(**case["request"]).picks] == case["picks"], case["request"]
+
+
+def test_format_1_answers_the_same_with_its_optional_shelves(tmp_path):
+    folder, path = Path(__file__).with_name("format-1"), tmp_path / "shelved.db"
+    path.write_bytes(lzma.decompress((folder / "shop.db.xz").read_bytes()))
+    shelves = unpack((folder / "shelves.safetensors").read_bytes())
+
+    def selections():
+        with reviewpick.open(path) as index:
+            return [index.select(item, user) for item in shelves for user in (None, "light-sleeper", "food-lover")]
+
+    without = selections()
+    with closing(sqlite3.connect(path)) as database, database:
+        rows = [(item, shelf.tobytes()) for item, shelf in shelves.items()]
+        database.executemany("INSERT INTO item_arrays VALUES (?, 'shelf', ?)", rows)
+    assert selections() == without
 
 
 def test_its_model_still_reads_text(index, recorded):

@@ -48,7 +48,7 @@ def personal_choice(
     """The picks' places in the offer, and any note."""
     k = min(k, len(offer.rows))
     places = personal.pick(offer, interests.weights[None], np.array([reader]), given, k)[0].tolist()
-    places = [place for place in places if place >= 0]
+    places = places[: k - places.count(-1)]
     return places, () if places else [_NO_MORE]
 
 

@@ -1,8 +1,7 @@
 """Turn a choice of rows into a selection: texts, highlights, reasons and the overview."""
 
 from dataclasses import replace
-from itertools import compress, repeat
-from operator import itemgetter
+from itertools import compress
 
 from reviewpick.index import excerpts
 from reviewpick.index.cards import cards_of, with_tips
@@ -52,8 +51,10 @@ def selection_of(
 
 def overview(interests: Interests) -> list[Topic]:
     """The topics that some review mentions, the reader's first."""
-    mentions, praise, fault, _ = interests.tally
-    weights = [round(weight * 1e4) / 1e4 for weight in interests.weights.tolist()]  # quicker than round(weight, 4)
-    lines = zip(interests.names, weights, mentions, praise, fault, strict=True)
-    ranked = sorted(compress(lines, mentions), key=itemgetter(1), reverse=True)
-    return list(map(tuple.__new__, repeat(Topic), ranked))  # Topic._make, at a third of the cost
+    names, weights, (mentions, praise, fault, _) = interests.names, interests.weights.tolist(), interests.tally
+    # Topic(...) and round(weight, 4) would take three times as long, in every request.
+    return [
+        tuple.__new__(Topic, (names[at], round(weights[at] * 1e4) / 1e4, mentions[at], praise[at], fault[at]))
+        for at in sorted(range(len(names)), key=weights.__getitem__, reverse=True)
+        if mentions[at]
+    ]

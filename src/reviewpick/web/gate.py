@@ -43,7 +43,7 @@ class Gate:
             nonlocal status
             if message["type"] == "http.response.start":
                 status, headers = message["status"], [*message["headers"], *added]
-                message["headers"] = headers if _UNCACHED[0] in dict(headers) else [*headers, _UNCACHED]
+                message["headers"] = headers if _UNCACHED[0] in dict(message["headers"]) else [*headers, _UNCACHED]
             await send(message)
 
         try:

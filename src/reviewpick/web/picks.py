@@ -43,7 +43,7 @@ async def answer(request: Request, item: str, options: Mapping[str, Any]) -> byt
 
     # Handing a request to a thread costs about as much as a usual one takes, so those are answered on the spot.
     usual = options.get("method", "personal") == "personal" and options.keys() <= _QUICK_OPTIONS
-    await checkpoint()  # with the one below, it lets waiting requests take each step together, which is faster
+    await checkpoint()  # with the one below, it has waiting requests take each step together, a twentieth faster
     if usual and options.get("k", 0) <= _QUICK_K and item in service.quick_items:
         service.quick_items.discard(item)  # and it stays out if it has gone
         reply = _reply(service, item, service.index.select(item, **options))
