@@ -1,8 +1,10 @@
+import asyncio
 import inspect
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote
 
+import httpx
 import pytest
 
 import reviewpick
@@ -49,6 +51,30 @@ def test_a_query_that_was_seen_before_carries_no_earlier_reader(serve, live):
         ("user=food-lover&k=2", "food-lover"),
     ]:
         assert client.get(f"{PICKS}?{query}").json() == live.select("harbour-view", user, k=2).to_dict(), query
+
+
+def test_requests_that_arrive_together_each_get_their_own_reply(live, key, monkeypatch):
+    readers = ["light-sleeper", "food-lover", "nobody", ""]
+    asks = [(item, user, k) for item in ("harbour-view", "old-mill") for user in readers for k in (2, 5)]
+    transport = httpx.ASGITransport(create_app(live, api_key=key))
+
+    async def burst():
+        headers = {"Authorization": f"Bearer {key}"}
+        async with httpx.AsyncClient(transport=transport, base_url="http://shop", headers=headers) as client:
+            paths = (f"/v1/items/{item}/reviews?user={user}&k={k}" for item, user, k in asks)
+            return await asyncio.gather(*map(client.get, paths))
+
+    async def session():
+        await burst()  # after which both items are known to be quick
+        expected = [live.select(item, user, k=k).to_dict() for item, user, k in asks]
+        with monkeypatch.context() as patch:
+            patch.setattr(live, "select", None)  # so that none of them can fall back on it
+            assert [reply.json() for reply in await burst()] == expected
+        live.remove([pick.review_id for pick in live.select("old-mill", k=500, method="qtrs").picks])
+        assert [reply.status_code for reply in await burst()] == [404 if ask[0] == "old-mill" else 200 for ask in asks]
+
+    with ThreadPoolExecutor(1) as thread:  # the browser's fixture may hold this thread's event loop
+        thread.submit(asyncio.run, session()).result()
 
 
 def test_any_id_can_be_named(serve, live):

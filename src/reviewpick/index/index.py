@@ -13,7 +13,7 @@ from reviewpick.index.cache import Cache
 from reviewpick.index.interests import interests_of
 from reviewpick.index.items import Item
 from reviewpick.index.presenting import overview
-from reviewpick.index.request import Cares, Day, Filters, Id, Request, id_of, ids_of
+from reviewpick.index.request import Cares, Day, Filters, Id, Request, id_of, ids_of, user_id_of
 from reviewpick.index.results import Changes, Selection, Topic
 from reviewpick.index.view import View, only_item
 from reviewpick.readers.history import reader_key
@@ -71,7 +71,7 @@ class Index:
         """
         filters = Filters(stars, since, until, verified, photos, aspect, language)
         request = Request(
-            _user_id(user), cares, ids_of(history), k, words, method, ids_of(shown), filters, delta, alpha, beta
+            user_id_of(user), cares, ids_of(history), k, words, method, ids_of(shown), filters, delta, alpha, beta
         ).checked()
         reader = reader_key(request.user_id)
         with self._database.reading() as session:
@@ -100,7 +100,7 @@ class Index:
         self, item: Id | None = None, user: Id | None = None, *, predictor: str = "personal"
     ) -> dict[str, float]:
         """What a reader is predicted to care about in an item: {aspect: weight}, summing to 1."""
-        request = Request(_user_id(user))
+        request = Request(user_id_of(user))
         with self._database.reading() as session:
             view, found, record = self._begin(session, item, reader_key(request.user_id))
             return dict(
@@ -259,7 +259,3 @@ class Index:
         if cache is None or cache.stamp != stamp:
             cache = self._cache = Cache(session, stamp)
         return View(session, cache)
-
-
-def _user_id(user: Id | None) -> str | None:
-    return None if user is None else reader_id(id_of(user)) or None

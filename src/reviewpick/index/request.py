@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from reviewpick.errors import RequestError
 from reviewpick.index import arguments
+from reviewpick.sources.identity import reader_id
 
 Id: TypeAlias = str | int
 Cares: TypeAlias = str | Sequence[str] | Mapping[str, float]
@@ -116,6 +117,11 @@ def id_of(value: object) -> str:
     if not text.isascii() or "\0" in text:  # no stored id holds what a database cannot
         return text.encode(errors="replace").decode().replace("\0", "?")
     return text
+
+
+def user_id_of(user: Id | None) -> str | None:
+    """As it is stored, or None for nobody."""
+    return None if user is None else reader_id(id_of(user)) or None
 
 
 def ids_of(values: Id | Iterable[Id] | None) -> tuple[str, ...]:

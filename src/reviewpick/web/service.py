@@ -9,6 +9,7 @@ from reviewpick.index.browsing import has_item
 from reviewpick.index.index import Index
 from reviewpick.web.failures import unknown_item
 from reviewpick.web.metrics import Metrics
+from reviewpick.web.quick import QuickLane
 from reviewpick.web.settings import Settings
 from reviewpick.web.throttle import Throttle
 
@@ -21,7 +22,7 @@ class Service:
         # Writes and batches wait in queues of their own, so that they never hold the threads that reads need.
         self.writes = CapacityLimiter(1)
         self.batches = CapacityLimiter(1)
-        self.quick_items: set[str] = set()
+        self.quick = QuickLane(index)
         self.throttle = Throttle()
         self.metrics = Metrics(index)
 
