@@ -84,8 +84,7 @@ def _column(texts: pl.Series | Sequence[str | None]) -> pl.Series:
     try:
         if hasattr(texts, "fillna"):  # pandas, whose missing values are not None
             texts = texts.astype(object).fillna("")  # type: ignore[union-attr]
-        column = texts if isinstance(texts, pl.Series) else pl.Series(list(texts), dtype=pl.String)
-        column = column if column.dtype == pl.String else column.cast(pl.String)
+        column = texts.cast(pl.String) if isinstance(texts, pl.Series) else pl.Series(list(texts), dtype=pl.String)
     except (TypeError, ValueError, pl.exceptions.PolarsError) as error:
         raise RequestError("The texts are not all valid strings. Give a list or a series of strings.") from error
     return column.fill_null("") if column.has_nulls() else column

@@ -2,7 +2,6 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Hashable
 from functools import lru_cache, partial
 from typing import Any
 
@@ -22,28 +21,31 @@ class Cache:
         self.stamp = stamp
         self.outline = Outline.from_blob(records.model_part(session, "outline"))
         self.aspects = tuple(self.outline.keywords)
-        self.items: OrderedDict[Hashable, Any] = OrderedDict()
+        self.items: OrderedDict[tuple[type[Decoded], str], Any] = OrderedDict()  # by kind and item id
         self.memo: dict[Any, Any] = {}
         self.taste_matrix = lru_cache(256)(partial(taste_matrix, readers=self.outline.tastes))
-        self._charged: dict[Decoded, int] = {}
         self._bytes = 0
         self._lock = threading.Lock()
 
-    def keep(self, key: Hashable, item: Decoded) -> None:
+    def keep(self, item: Decoded) -> None:
         with self._lock:
-            if old := self.items.pop(key, None):
-                self._bytes -= self._charged.pop(old)
-            self.items[key], self._charged[item] = item, 0
-            self._grow(item, item.bytes)
+            if old := self.items.pop(_key(item), None):
+                self._bytes -= old.bytes
+            self.items[_key(item)] = item
+            self._grow(item.bytes)
 
     def charge(self, item: Decoded, size: int) -> None:
         """Count something more that is kept in an item's memo."""
         with self._lock:
-            if item in self._charged:
-                self._grow(item, size)
+            if self.items.get(_key(item)) is item:
+                item.bytes += size
+                self._grow(size)
 
-    def _grow(self, item: Decoded, size: int) -> None:
-        self._charged[item] += size
+    def _grow(self, size: int) -> None:
         self._bytes += size
         while self._bytes > _CACHE_BYTES and len(self.items) > 1:
-            self._bytes -= self._charged.pop(self.items.popitem(last=False)[1])
+            self._bytes -= self.items.popitem(last=False)[1].bytes
+
+
+def _key(item: Decoded) -> tuple[type[Decoded], str]:
+    return type(item), item.row.item_id

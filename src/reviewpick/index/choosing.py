@@ -13,7 +13,7 @@ from reviewpick.index.items import Item
 from reviewpick.index.request import Request
 from reviewpick.index.view import View
 from reviewpick.selection import personal, top_reviews
-from reviewpick.selection.shortlist import shortlist, shortlist_size
+from reviewpick.selection.shortlist import shortlist
 
 _PREDICTORS = {"personal": "personal", "perview": "personal", "ptrs": "paid+ucf"}  # the others take no reader
 _NO_MORE = "There are no more reviews."
@@ -57,7 +57,7 @@ def _offer(
 ) -> personal.Offer:
     reviews, topics = item.reviews, interests.topics or item.topics
     eligible = reviews.promise[allowed[reviews.promise]]
-    rows = np.concatenate([shown, shortlist(reviews, topics, eligible, interests.stated, shortlist_size(request.k))])
+    rows = np.concatenate([shown, shortlist(reviews, topics, eligible, interests.stated, request.k)])
     weights = personal.weights_for(stated=interests.stated is not None, excerpted=request.words is not None)
     return personal.make_offer(reviews, topics, rows, reviews.stars[passes], weights)
 

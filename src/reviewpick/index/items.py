@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from reviewpick.arrays import Array, Arrays, json_array, json_value
 from reviewpick.index.spans import SpanTable
+from reviewpick.readers.importance import to_shares
 from reviewpick.selection import personal
 from reviewpick.selection.item import Passages, Reviews, Topics
 from reviewpick.selection.shortlist import shortlist, shortlist_size
@@ -36,7 +37,7 @@ class Decoded:
         """`seqs` are of the reviews that it holds."""
         self.revision, self.row, self.tally, self.seqs = revision, row, tally, seqs
         self.typical, self._review_ids = arrays["typical"], arrays["review_ids"]
-        self.general = self.typical / self.typical.sum()  # the weights with no reader in them
+        self.general = to_shares(self.typical)  # the weights with no reader in them
         self.mean_rating = row.stars and round(row.stars, 2)
         self.cards: dict[int, Any] = {}  # by place among `seqs`
         self.memo: dict[Any, Any] = {}
@@ -81,7 +82,7 @@ class Shelf(Decoded):
 def shelf_arrays(item: Item, passages: Passages, k: int = 1) -> Arrays:
     """What a `Shelf` that serves k picks is made from."""
     reviews = item.reviews
-    rows = shortlist(reviews, item.topics, reviews.promise, None, shortlist_size(k))
+    rows = shortlist(reviews, item.topics, reviews.promise, None, k)
     offer = personal.make_offer(reviews, item.topics, rows, reviews.stars, personal.PREDICTED)._asdict()
     return {
         "about": json_array([item.row, item.tally, offer.pop("critical_share")]),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -90,7 +90,7 @@ def _meaning_of(vocabulary: Vocabulary, term: int) -> Meaning:
     """A term that the model never saw counts as its rarest."""
     row = int(vocabulary.rows(np.array([term]))[0])
     synonyms = dict.fromkeys(kin_of(term, vocabulary.stemmer), _KIN)
-    qualifies = term in term_ids(_QUALIFYING.split(), vocabulary.stemmer)
+    qualifies = term in _qualifying_terms(vocabulary.stemmer)
     if row < 0:
         return Meaning(float(vocabulary.idf.max()), False, qualifies, _weakest_first(synonyms | {term: 1}))
     weights, cosines = vocabulary.aspect_weights[row], vocabulary.vectors @ vocabulary.vectors[row]
@@ -104,6 +104,11 @@ def _meaning_of(vocabulary: Vocabulary, term: int) -> Meaning:
             synonyms.setdefault(other, 0.6 + 0.35 * cosine)
     names_aspect = bool(weights.max(initial=0) >= _NAMES_AN_ASPECT) and not qualifies
     return Meaning(float(vocabulary.idf[row]), names_aspect, qualifies, _weakest_first(synonyms | {term: 1}))
+
+
+@cache
+def _qualifying_terms(stemmer: str) -> frozenset[int]:
+    return frozenset(term_ids(_QUALIFYING.split(), stemmer))
 
 
 def _weakest_first(synonyms: dict[int, float]) -> dict[int, float]:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from reviewpick.index.packing import Learned
     from reviewpick.index.phrases import PhraseReader
 
+_Kind = TypeVar("_Kind", Item, Shelf)
+
 
 class View:
     __slots__ = ("aspects", "cache", "memo", "outline", "session")
@@ -33,26 +35,10 @@ class View:
 
     def item(self, item_id: str, revision: int | None) -> Item:
         """`revision` is the item's, as read in this transaction, or None if there is no such item."""
-        item: Item | None = self.cache.items.get(item_id)
-        if item is None or item.revision != revision:
-            if revision is None:
-                raise self._unknown_item(item_id)
-            item = Item(revision, self._part(item_id, "reviews"))
-            self.cache.keep(item_id, item)
-        return item
+        return self._decoded(Item, item_id, revision, self._review_arrays)
 
     def shelf(self, item_id: str, revision: int | None) -> Shelf:
-        """Where the item's record has none, as those of version 0.1.0 do not, it is made from the other parts."""
-        shelf: Shelf | None = self.cache.items.get(key := ("shelf", item_id))
-        if shelf is None or shelf.revision != revision:
-            if revision is None:
-                raise self._unknown_item(item_id)
-            if not (arrays := self._part(item_id, "shelf")):
-                whole = Item(revision, self._part(item_id, "reviews"))
-                arrays = shelf_arrays(whole, Passages(**self._part(item_id, "passages")))
-            shelf = Shelf(revision, arrays)
-            self.cache.keep(key, shelf)
-        return shelf
+        return self._decoded(Shelf, item_id, revision, self._shelf_arrays)
 
     def revisions(self, item_ids: Sequence[str]) -> list[tuple[str, int]]:
         """Those of the items that exist, each with its revision."""
@@ -106,6 +92,26 @@ class View:
 
     def model_arrays(self, part: str) -> Arrays:
         return unpack(records.model_part(self.session, part))
+
+    def _decoded(
+        self, kind: type[_Kind], item_id: str, revision: int | None, arrays_of: Callable[[str], Arrays]
+    ) -> _Kind:
+        if revision is None:
+            raise self._unknown_item(item_id)
+        item: _Kind | None = self.cache.items.get((kind, item_id))
+        if item is None or item.revision != revision:
+            item = kind(revision, arrays_of(item_id))
+            self.cache.keep(item)
+        return item
+
+    def _review_arrays(self, item_id: str) -> Arrays:
+        return self._part(item_id, "reviews")
+
+    def _shelf_arrays(self, item_id: str) -> Arrays:
+        """Where the item's record has none, as those of version 0.1.0 do not, they are made from its other parts."""
+        if stored := self._part(item_id, "shelf"):
+            return stored
+        return shelf_arrays(Item(0, self._review_arrays(item_id)), Passages(**self._part(item_id, "passages")))
 
     def _part(self, item_id: str, part: str) -> Arrays:
         blob = records.item_part(self.session, item_id, part)

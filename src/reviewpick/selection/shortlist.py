@@ -35,8 +35,9 @@ def shortlist_size(k: int) -> int:
     return max(CANDIDATES, 8 * k)
 
 
-def shortlist(reviews: Reviews, topics: Topics, eligible: Array, stated: Array | None, size: int) -> Array:
+def shortlist(reviews: Reviews, topics: Topics, eligible: Array, stated: Array | None, k: int) -> Array:
     """The first of `eligible`, which is in order of promise, and the reviews most about any stated interests."""
+    size = shortlist_size(k)
     if stated is None or len(eligible) <= size:
         return eligible[:size]
     asked = np.flatnonzero(stated)

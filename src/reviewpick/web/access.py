@@ -79,9 +79,7 @@ WIDGET = Rule(_check_widget, ())
 
 
 def _credential(request: Request, scheme: str) -> str:
-    given, _, value = (
-        dict(reversed(request.scope["headers"])).get(b"authorization", b"").decode("latin-1").partition(" ")
-    )
+    given, _, value = request.headers.get("authorization", "").partition(" ")
     return value.strip() if given.lower() == scheme else ""
 
 
